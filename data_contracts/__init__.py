@@ -1,0 +1,1 @@
+"""What valid data is, and how it is read and written."""

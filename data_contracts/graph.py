@@ -1,0 +1,136 @@
+"""A validated attributed graph, and the labels that travel beside it."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from data_contracts.errors import InvalidDataError
+from data_contracts.limits import MAX_FEATURE_MAGNITUDE, MAX_FEATURES, MAX_NODES
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Array | sparse.csr_array
+
+_REAL_KINDS = "biuf"
+
+
+class Graph:
+    """Node features and edges, checked once. It never holds labels or a name.
+
+    `x` is float32 `[num_nodes, num_features]`, dense or CSR. `edge_index` is int64
+    `[2, num_edges]` and keeps the direction, repeats and self-loops that it was given.
+    """
+
+    def __init__(self, *, x: Any, edge_index: Any) -> None:
+        self.x: Matrix = _checked_features(x)
+        self.edge_index: Array = _checked_edges(edge_index, self.num_nodes)
+
+    @property
+    def num_nodes(self) -> int:
+        return self.x.shape[0]
+
+    @property
+    def num_features(self) -> int:
+        return self.x.shape[1]
+
+    @property
+    def num_edges(self) -> int:
+        return self.edge_index.shape[1]
+
+    def __repr__(self) -> str:
+        return f"Graph({self.num_nodes} nodes, {self.num_edges} edges, {self.num_features} features)"
+
+
+@dataclass(frozen=True)
+class LabelledGraph:
+    graph: Graph
+    labels: Array  # [num_nodes], bool, true for an anomaly
+
+
+def attach_labels(graph: Graph, values: Any) -> LabelledGraph:
+    """Pair a graph with one label per node. Any non-zero value marks an anomaly."""
+    labels = _real_array(values.toarray() if sparse.issparse(values) else values, "labels")
+    if labels.size != graph.num_nodes or graph.num_nodes not in labels.shape:
+        raise InvalidDataError(
+            f"the labels have shape {labels.shape}, but the graph has {graph.num_nodes} nodes; "
+            "give one label per node"
+        )
+    labels = labels.ravel()
+    if not np.isfinite(labels).all():
+        node = np.flatnonzero(~np.isfinite(labels))[0]
+        raise InvalidDataError(f"the label of node {node} is {labels[node]}; use 0 or 1")
+    return LabelledGraph(graph, labels != 0)
+
+
+def checked_sparse(matrix: Any, what: str) -> sparse.csr_array:
+    """A canonical CSR copy. SciPy trusts stored indices, so wrong ones would crash the process."""
+    if matrix.format in ("csr", "csc"):
+        try:
+            matrix.check_format(full_check=True)
+        except ValueError as error:
+            raise InvalidDataError(f"the {what} are a damaged sparse matrix: {error}") from error
+    canonical = sparse.csr_array(matrix, copy=True)
+    canonical.sum_duplicates()
+    canonical.eliminate_zeros()
+    return canonical
+
+
+def _real_array(values: Any, what: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InvalidDataError(f"the {what} must have rows of equal length") from error
+    if array.dtype.kind not in _REAL_KINDS:
+        raise InvalidDataError(f"the {what} must be real numbers, not {array.dtype}")
+    return array
+
+
+def _checked_features(x: Any) -> Matrix:
+    if not sparse.issparse(x):
+        x = _real_array(x, "features")
+    if x.ndim != 2 or x.shape[0] == 0:
+        raise InvalidDataError(
+            f"the features must be a matrix with one row per node, not of shape {x.shape}"
+        )
+    if x.shape[0] > MAX_NODES or x.shape[1] > MAX_FEATURES:
+        raise InvalidDataError(
+            f"the graph has {x.shape[0]:,} nodes and {x.shape[1]:,} features; "
+            f"the limits are {MAX_NODES:,} and {MAX_FEATURES:,}"
+        )
+    if sparse.issparse(x):
+        x = checked_sparse(x, "features")
+    _check_feature_values(x)
+    return x.astype(np.float32, copy=False)
+
+
+def _check_feature_values(x: Matrix) -> None:
+    values = _real_array(x.data, "features") if isinstance(x, sparse.csr_array) else x
+    lowest, highest = float(values.min(initial=0)), float(values.max(initial=0))
+    if lowest >= -MAX_FEATURE_MAGNITUDE and highest <= MAX_FEATURE_MAGNITUDE:  # false for NaN
+        return
+    entries = sparse.coo_array(x.astype(np.float64))
+    first = np.flatnonzero(~(np.abs(entries.data) <= MAX_FEATURE_MAGNITUDE))[0]
+    raise InvalidDataError(
+        f"feature {entries.col[first]} of node {entries.row[first]} is {entries.data[first]:g}; "
+        f"features must be finite and at most {MAX_FEATURE_MAGNITUDE:g} in size"
+    )
+
+
+def _checked_edges(edge_index: Any, num_nodes: int) -> Array:
+    edges = _real_array(edge_index, "edges")
+    if edges.size == 0:
+        return np.empty((2, 0), dtype=np.int64)
+    if edges.ndim != 2 or edges.shape[0] != 2:
+        raise InvalidDataError(f"edge_index must have shape [2, num_edges], not {edges.shape}")
+    valid = (edges >= 0) & (edges < num_nodes)
+    if edges.dtype.kind == "f":
+        valid &= edges == np.floor(edges)
+    if not valid.all():
+        edge, end = np.argwhere(~valid.T)[0]
+        raise InvalidDataError(
+            f"edge {edge} names node {edges[end, edge]}, but the nodes are the rows of the "
+            f"features, numbered 0 to {num_nodes - 1}"
+        )
+    return np.ascontiguousarray(edges, dtype=np.int64)

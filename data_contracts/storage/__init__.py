@@ -1,0 +1,1 @@
+"""Versioned files: Parquet tables, safetensors arrays and JSON manifests. Nothing is pickled."""

@@ -1,0 +1,58 @@
+"""JSON manifests, which say what a folder holds and what made it."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from data_contracts.errors import reading
+from data_contracts.storage.atomic import write_text
+from data_contracts.storage.formats import Format
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: ClassVar[Format]
+
+    def write(self, folder: Path) -> None:
+        text = json.dumps(self.format.stamp | asdict(self), indent=2)
+        write_text(self.path_in(folder), text + "\n")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path = cls.path_in(folder)
+        with reading(path, "a manifest"):
+            stored = json.loads(path.read_bytes())
+            cls.format.check(stored)
+            return cls(**{name: stored[name] for name in stored.keys() - cls.format.stamp.keys()})
+
+    @staticmethod
+    def path_in(folder: Path) -> Path:
+        return folder / "manifest.json"
+
+
+@dataclass(frozen=True)
+class CacheManifest(Manifest):
+    format = Format("cache-manifest", 1)
+
+    recipe: dict[str, Any]  # everything that the entry's content depends on
+    files: dict[str, str]  # file name to SHA-256
+
+
+@dataclass(frozen=True)
+class RunManifest(Manifest):
+    format = Format("run-manifest", 1)
+
+    run_id: str  # of the parent run in MLflow
+    suite: str
+    seeds: list[int]
+    code: dict[str, str]
+    settings: dict[str, dict[str, Any]]  # by method
+    graphs: dict[str, dict[str, Any]]  # by name: role, kind of labels, digest, declared options
+    missing: dict[str, str]  # by name: why the target was left out
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,56 @@
+"""Named arrays and a JSON description in one safetensors file."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save
+from scipy import sparse
+
+from data_contracts.errors import reading
+from data_contracts.graph import Array, Matrix
+from data_contracts.storage.atomic import atomic_file
+from data_contracts.storage.formats import Format
+
+MODEL = Format("model", 1)
+TENSORS = Format("tensors", 1)
+
+_CSR_PARTS = ("data", "indices", "indptr", "shape")
+
+
+class TensorFile(NamedTuple):
+    arrays: dict[str, Array]
+    description: dict[str, Any]
+
+
+def write_tensors(path: Path, file_format: Format, contents: TensorFile) -> None:
+    arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
+    # One entry, since safetensors orders several at random and equal files should be equal bytes.
+    header = json.dumps(file_format.stamp | contents.description, sort_keys=True)
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(save(arrays, {"gadmore": header}))
+
+
+def read_tensors(path: Path, file_format: Format) -> TensorFile:
+    with reading(path, f"a {file_format.name} file"), safe_open(path, "numpy") as file:
+        description = json.loads((file.metadata() or {}).get("gadmore", "{}"))
+        file_format.check(description)
+        names = file.keys()
+        return TensorFile({name: file.get_tensor(name) for name in names}, description)
+
+
+def pack_matrix(name: str, matrix: Matrix) -> dict[str, Array]:
+    """A dense or CSR matrix as named arrays."""
+    if sparse.issparse(matrix):
+        return {f"{name}.{part}": np.asarray(getattr(matrix, part)) for part in _CSR_PARTS}
+    return {name: matrix}
+
+
+def unpack_matrix(name: str, arrays: Mapping[str, Array]) -> Matrix:
+    if name in arrays:
+        return arrays[name]
+    *parts, shape = (arrays[f"{name}.{part}"] for part in _CSR_PARTS)
+    return sparse.csr_array(tuple(parts), shape=tuple(shape))

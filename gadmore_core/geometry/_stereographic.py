@@ -1,0 +1,94 @@
+"""geoopt's stereographic operations, reduced to arithmetic on one number per row.
+
+Every map at the origin multiplies a vector by a function of its norm, and a Möbius sum is a
+linear combination of its two terms. So these functions take squared norms and dot products,
+never vectors, and return coefficients. They are meant for float64, which costs nothing at this
+size. Each is smooth in `k * squared_norm`, so zero rows and a curvature that crosses zero have
+correct gradients.
+"""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+# For k < 0, points are kept this share of the radius inside the ball: geoopt's guard in float32.
+BALL_MARGIN = 4e-3
+
+_SERIES_BELOW = 1e-6
+_MAX_ARTANH_ARGUMENT = 1 - 1e-7
+_MIN_DENOMINATOR = 1e-15
+
+
+def round_trip_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
+    """The factor `s` with `log0(exp0(v)) = s * v`.
+
+    With `c = sqrt|k|`, a norm `r` becomes `min(r, artanh(0.996) / c)` for `k < 0`, and
+    `arctan(tan(c r)) / c` for `k > 0`, which wraps around the sphere and can flip the sign.
+    """
+    outward = _exp_scale(squared_norm, k)
+    return outward * _log_scale(outward.square() * squared_norm, k)
+
+
+def mobius_bias_coefficients(
+    squared_norm: Tensor, dot: Tensor, bias_squared_norm: Tensor, k: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The factors `(a, b)` with `log0(exp0(v) + exp0(bias)) = a * v + b * bias`, a Möbius sum."""
+    x_scale, y_scale = _exp_scale(squared_norm, k), _exp_scale(bias_squared_norm, k)
+    xx, yy = x_scale.square() * squared_norm, y_scale.square() * bias_squared_norm
+    xy = x_scale * y_scale * dot
+
+    denominator = (1 - 2 * k * xy + k.square() * xx * yy).clamp_min(_MIN_DENOMINATOR)
+    x_share, y_share = (1 - 2 * k * xy - k * yy) / denominator, (1 + k * xx) / denominator
+    zz = ((xx + 2 * xy + yy) / denominator).clamp_min(0)
+
+    clip = _clip_scale(zz, k)
+    inward = clip * _log_scale(clip.square() * zz, k)
+    return inward * x_share * x_scale, inward * y_share * y_scale
+
+
+def nearest_distance(
+    squared_norm: Tensor, dot: Tensor, other_squared_norm: Tensor, k: Tensor
+) -> Tensor:
+    """The geodesic distance from `exp0(v)` to the nearest `exp0(other)`, for each row `v`.
+
+    Shapes are `[rows]`, `[rows, others]` and `[others]`.
+    """
+    x_scale, y_scale = _exp_scale(squared_norm, k), _exp_scale(other_squared_norm, k)
+    xx, yy = (x_scale.square() * squared_norm)[:, None], y_scale.square() * other_squared_norm
+    twice_xy = (2 * x_scale[:, None] * y_scale) * dot
+
+    denominator = (1 + k * twice_xy + k.square() * xx * yy).clamp_min(_MIN_DENOMINATOR)
+    # The distance grows with the norm of the Möbius difference, so that picks the nearest.
+    zz = ((xx - twice_xy + yy) / denominator).amin(dim=1).clamp_min(0)
+    return 2 * zz.sqrt() * _log_scale(zz, k)
+
+
+def _exp_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
+    scale = _ratio(k * squared_norm, torch.tan, torch.tanh, series=(1 / 3, 2 / 15))
+    return scale * _clip_scale(scale.square() * squared_norm, k)
+
+
+def _log_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
+    return _ratio(k * squared_norm, torch.atan, _artanh, series=(-1 / 3, 1 / 5))
+
+
+def _clip_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
+    return (k * squared_norm / -((1 - BALL_MARGIN) ** 2)).clamp_min(1).rsqrt()
+
+
+def _artanh(x: Tensor) -> Tensor:
+    return x.clamp_max(_MAX_ARTANH_ARGUMENT).atanh()
+
+
+def _ratio(
+    t: Tensor,
+    spherical: Callable[[Tensor], Tensor],
+    hyperbolic: Callable[[Tensor], Tensor],
+    series: tuple[float, float],
+) -> Tensor:
+    """`f(sqrt|t|) / sqrt|t|`, where the sign of `t` picks `f`, and its Taylor series near zero."""
+    size = t.abs()
+    root = size.clamp_min(_SERIES_BELOW).sqrt()
+    curved = torch.where(t > 0, spherical(root), hyperbolic(root)) / root
+    return torch.where(size < _SERIES_BELOW, 1 + t * (series[0] + t * series[1]), curved)
