@@ -40,7 +40,9 @@ class Graph:
         return self.edge_index.shape[1]
 
     def __repr__(self) -> str:
-        return f"Graph({self.num_nodes} nodes, {self.num_edges} edges, {self.num_features} features)"
+        return (
+            f"Graph({self.num_nodes} nodes, {self.num_edges} edges, {self.num_features} features)"
+        )
 
 
 @dataclass(frozen=True)

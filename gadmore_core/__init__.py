@@ -1,0 +1,32 @@
+"""Zero-shot graph anomaly detection.
+
+from gadmore_core import Detector, read_graph
+
+scores = Detector.load("model.safetensors").score(read_graph("graph.npz"))
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from data_contracts.errors import GadmoreError, UserError
+    from data_contracts.graph import Graph
+    from data_contracts.readers import read_graph
+    from gadmore_core.detector import Detector
+
+__all__ = ["Detector", "GadmoreError", "Graph", "UserError", "read_graph"]
+
+# Imported on first use, so that the command line starts without NumPy, pandas or torch.
+_MODULES = {
+    "Detector": "gadmore_core.detector",
+    "GadmoreError": "data_contracts.errors",
+    "Graph": "data_contracts.graph",
+    "UserError": "data_contracts.errors",
+    "read_graph": "data_contracts.readers",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

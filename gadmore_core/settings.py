@@ -1,7 +1,8 @@
 """Settings as frozen records whose fields declare their own ranges."""
 
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self, TypeVar
 
 from data_contracts.errors import InvalidSettingError
 
@@ -15,18 +16,49 @@ def bounded(default: Number, low: Number, high: Number) -> Number:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Fields are bounded numbers, booleans, or other `Settings`, reached by dotted names."""
+
     def __post_init__(self) -> None:
         for setting in fields(self):
-            if "bounds" not in setting.metadata:
-                continue
-            low, high = setting.metadata["bounds"]
             value = getattr(self, setting.name)
-            whole = isinstance(setting.default, int)
-            if not isinstance(value, int if whole else int | float) or not low <= value <= high:
-                raise InvalidSettingError(
-                    f"{setting.name} must be a {'whole ' * whole}number from {low} to {high}, "
-                    f"not {value!r}"
-                )
+            if "bounds" in setting.metadata:
+                low, high = setting.metadata["bounds"]
+                whole = isinstance(setting.default, int)
+                expected = f"a {'whole ' * whole}number from {low} to {high}"
+                is_number = type(value) is int or (not whole and isinstance(value, float))
+                valid = is_number and low <= value <= high
+            elif isinstance(setting.default, bool):
+                expected, valid = "true or false", isinstance(value, bool)
+            else:
+                continue
+            if not valid:
+                raise InvalidSettingError(f"{setting.name} must be {expected}, not {value!r}")
 
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+    def flat(self) -> dict[str, Any]:
+        """Every value by its dotted name."""
+        values: dict[str, Any] = {}
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if isinstance(value, Settings):
+                values |= {f"{setting.name}.{name}": part for name, part in value.flat().items()}
+            else:
+                values[setting.name] = value
+        return values
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with some values, given by dotted name, replaced."""
+        known = self.flat()
+        for name in changes.keys() - known.keys():
+            raise InvalidSettingError(f"there is no setting {name}; choose from {', '.join(known)}")
+        groups = {name.partition(".")[0] for name in changes if "." in name}
+        return replace(
+            self,
+            **{name: value for name, value in changes.items() if "." not in name},
+            **{group: getattr(self, group).updated(within(group, changes)) for group in groups},
+        )
+
+
+def within(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values whose dotted names start with `group`, without that prefix."""
+    prefix = f"{group}."
+    return {name[len(prefix) :]: value for name, value in values.items() if name.startswith(prefix)}

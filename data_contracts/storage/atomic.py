@@ -1,5 +1,6 @@
 """Writes that appear whole or not at all."""
 
+import glob
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,3 +22,9 @@ def atomic_file(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic_file(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def remove_abandoned_writes(path: Path) -> None:
+    """Delete the scratch files of killed writers. The caller must be the only writer of `path`."""
+    for scratch in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
+        scratch.unlink()

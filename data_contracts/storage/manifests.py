@@ -10,6 +10,8 @@ from data_contracts.errors import reading
 from data_contracts.storage.atomic import write_text
 from data_contracts.storage.formats import Format
 
+MANIFEST_FILE = "gadmore-manifest.json"
+
 
 @dataclass(frozen=True)
 class Manifest:
@@ -17,19 +19,15 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         text = json.dumps(self.format.stamp | asdict(self), indent=2)
-        write_text(self.path_in(folder), text + "\n")
+        write_text(folder / MANIFEST_FILE, text + "\n")
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        path = cls.path_in(folder)
+        path = folder / MANIFEST_FILE
         with reading(path, "a manifest"):
             stored = json.loads(path.read_bytes())
             cls.format.check(stored)
             return cls(**{name: stored[name] for name in stored.keys() - cls.format.stamp.keys()})
-
-    @staticmethod
-    def path_in(folder: Path) -> Path:
-        return folder / "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -49,6 +47,7 @@ class RunManifest(Manifest):
     seeds: list[int]
     code: dict[str, str]
     settings: dict[str, dict[str, Any]]  # by method
+    changes: dict[str, Any]  # the settings that were given, as method.dotted.name
     graphs: dict[str, dict[str, Any]]  # by name: role, kind of labels, digest, declared options
     missing: dict[str, str]  # by name: why the target was left out
 

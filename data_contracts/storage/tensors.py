@@ -18,7 +18,7 @@ from data_contracts.storage.formats import Format
 MODEL = Format("model", 1)
 TENSORS = Format("tensors", 1)
 
-_CSR_PARTS = ("data", "indices", "indptr", "shape")
+_CSR_PARTS = ("data", "indices", "indptr")
 
 
 class TensorFile(NamedTuple):
@@ -42,15 +42,21 @@ def read_tensors(path: Path, file_format: Format) -> TensorFile:
         return TensorFile({name: file.get_tensor(name) for name in names}, description)
 
 
-def pack_matrix(name: str, matrix: Matrix) -> dict[str, Array]:
-    """A dense or CSR matrix as named arrays."""
-    if sparse.issparse(matrix):
-        return {f"{name}.{part}": np.asarray(getattr(matrix, part)) for part in _CSR_PARTS}
-    return {name: matrix}
+def write_matrices(path: Path, matrices: Mapping[str, Matrix]) -> None:
+    """Store dense arrays and CSR matrices by name."""
+    arrays, shapes = {}, {}
+    for name, matrix in matrices.items():
+        if sparse.issparse(matrix):
+            arrays |= {f"{name}.{part}": getattr(matrix, part) for part in _CSR_PARTS}
+            shapes[name] = [int(size) for size in matrix.shape]
+        else:
+            arrays[name] = matrix
+    write_tensors(path, TENSORS, TensorFile(arrays, {"sparse_shapes": shapes}))
 
 
-def unpack_matrix(name: str, arrays: Mapping[str, Array]) -> Matrix:
-    if name in arrays:
-        return arrays[name]
-    *parts, shape = (arrays[f"{name}.{part}"] for part in _CSR_PARTS)
-    return sparse.csr_array(tuple(parts), shape=tuple(shape))
+def read_matrices(path: Path) -> dict[str, Matrix]:
+    matrices, description = read_tensors(path, TENSORS)
+    for name, shape in description["sparse_shapes"].items():
+        parts = tuple(matrices.pop(f"{name}.{part}") for part in _CSR_PARTS)
+        matrices[name] = sparse.csr_array(parts, shape=tuple(shape))
+    return matrices

@@ -1,6 +1,6 @@
 """Multi-curvature feature alignment and propagation (the paper's section IV-A)."""
 
 from gadmore_core.alignment._align import AlignedGraph, align
-from gadmore_core.alignment._settings import AlignmentSettings, PaperOptions
+from gadmore_core.alignment._settings import AlignmentSettings
 
-__all__ = ["AlignedGraph", "AlignmentSettings", "PaperOptions", "align"]
+__all__ = ["AlignedGraph", "AlignmentSettings", "align"]

@@ -14,8 +14,9 @@ from gadmore_core.adjacency import (
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
 from gadmore_core.alignment._principal_components import principal_components
-from gadmore_core.alignment._settings import AlignmentSettings, PaperOptions
+from gadmore_core.alignment._settings import AlignmentSettings
 from gadmore_core.geometry import round_trip_scale
+from gadmore_core.paper_options import PaperOptions
 
 _MAX_SPARSE_DENSITY = 0.2
 

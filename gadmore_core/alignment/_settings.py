@@ -19,11 +19,3 @@ class AlignmentSettings(Settings):
         share = self.num_columns // 8
         flat_share = self.num_columns - share * len(CURVED_VIEWS)
         return [(0.0, flat_share), *((curvature, share) for curvature in CURVED_VIEWS)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class PaperOptions(Settings):
-    """Per-graph switches behind the paper's figures. Only the catalogue ever sets them."""
-
-    divide_by_row_sum: bool = False
-    add_self_loops: bool = True

@@ -3,6 +3,6 @@
 from gadmore_core.training._batch import Batch
 from gadmore_core.training._losses import compute_losses
 from gadmore_core.training._settings import TrainingSettings
-from gadmore_core.training._trainer import EpochListener, Trainer
+from gadmore_core.training._trainer import Trainer
 
-__all__ = ["Batch", "EpochListener", "Trainer", "TrainingSettings", "compute_losses"]
+__all__ = ["Batch", "Trainer", "TrainingSettings", "compute_losses"]

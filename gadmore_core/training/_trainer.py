@@ -1,21 +1,18 @@
 """The training loop of algorithm 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
-from typing import TypeAlias
 
 import torch
 
 from data_contracts.errors import NumericalError
 from gadmore_core.alignment import AlignedGraph
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.model import Network
 from gadmore_core.training._batch import Batch
 from gadmore_core.training._losses import compute_losses
 from gadmore_core.training._memory import update_memory
 from gadmore_core.training._settings import TrainingSettings
-
-# Receives the epoch, counted from 1, and its figures by name.
-EpochListener: TypeAlias = Callable[[int, dict[str, float]], None]
 
 
 class Trainer:
@@ -39,7 +36,7 @@ class Trainer:
             steps = [self.step(graph, epoch) for graph in graphs]
             if on_epoch is not None:
                 means = {name: fmean(step[name] for step in steps) for name in steps[0]}
-                on_epoch(epoch, means | self._expert_state())
+                on_epoch(Epoch(epoch, self.settings.epochs, means | self._expert_state()))
 
     def step(self, graph: Batch, epoch: int) -> dict[str, float]:
         """One update. Returns each loss, and each expert's share of the routing weight."""

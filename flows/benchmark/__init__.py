@@ -1,0 +1,1 @@
+"""The benchmark: download, validate, preprocess, train, score, evaluate, report."""

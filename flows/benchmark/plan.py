@@ -1,0 +1,66 @@
+"""A request for a benchmark, checked before any work starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from data_contracts.errors import InvalidSettingError
+from flows.datasets.catalogue import Dataset
+from flows.datasets.suites import SUITES
+from gadmore_core.methods.registry import METHODS, check_method_name, create_method
+from gadmore_core.settings import within
+
+if TYPE_CHECKING:
+    from gadmore_core.methods.interface import Method
+
+DEFAULT_SUITE = "paper"
+ALL_METHODS = "all"
+DEFAULT_SEEDS = 5
+MAX_SEEDS = 1000
+
+
+@dataclass(frozen=True)
+class Plan:
+    suite: str
+    methods: tuple[str, ...]
+    seeds: tuple[int, ...]
+    changes: dict[str, Any]  # to default settings, as method.dotted.name
+
+    @property
+    def datasets(self) -> tuple[Dataset, ...]:
+        return SUITES[self.suite].datasets
+
+    def new_method(self, name: str) -> "Method[Any]":
+        return create_method(name, within(name, self.changes))
+
+
+def make_plan(
+    suite: str, methods: str | Sequence[str], seeds: int, settings: Mapping[str, Any]
+) -> Plan:
+    if suite not in SUITES:
+        raise InvalidSettingError(f"there is no suite {suite!r}; choose from {', '.join(SUITES)}")
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise InvalidSettingError(f"seeds is a count from 1 to {MAX_SEEDS}, not {seeds}")
+    names = _method_names(methods)
+    for setting in settings:
+        if not setting.startswith(tuple(f"{name}." for name in names)):
+            raise InvalidSettingError(
+                f"the setting {setting} must start with one of the run's methods "
+                f"({', '.join(names)}), as in gadmore.training.epochs"
+            )
+    given = {**SUITES[suite].settings, **settings}
+    changes = {name: value for name, value in given.items() if name.partition(".")[0] in names}
+    plan = Plan(suite, names, tuple(range(seeds)), changes)
+    for name in {setting.partition(".")[0] for setting in settings}:
+        plan.new_method(name)  # refuses an unknown setting or a bad value
+    return plan
+
+
+def _method_names(methods: str | Sequence[str]) -> tuple[str, ...]:
+    listed = methods.split(",") if isinstance(methods, str) else methods
+    names = tuple(dict.fromkeys(name.strip().lower() for name in listed if name.strip()))
+    if names == (ALL_METHODS,):
+        return tuple(METHODS)
+    for name in names or ("",):
+        check_method_name(name)
+    return names

@@ -1,0 +1,53 @@
+"""The small records that the benchmark's tasks hand to each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from flows.cache import Entry
+from flows.datasets.catalogue import Dataset, RemoteFile
+from flows.tracking import Run
+
+
+@dataclass(frozen=True)
+class ValidGraph:
+    dataset: Dataset
+    digest: str  # SHA-256 of its file
+    entry: Entry
+
+    @property
+    def is_source(self) -> bool:
+        return self.dataset.role == "source"
+
+    def describe(self) -> dict[str, Any]:
+        dataset = self.dataset
+        return {
+            "role": dataset.role,
+            "labels": dataset.labels,
+            "sha256": self.digest,
+            **dataset.options.flat(),
+        }
+
+    def log_as_input(self, run: Run) -> None:
+        origin = self.dataset.origin
+        url = origin.url if isinstance(origin, RemoteFile) else None
+        context = "training" if self.is_source else "evaluation"
+        run.log_graph(self.dataset.name, self.digest, url, context)
+
+
+@dataclass(frozen=True)
+class ReadyGraph:
+    """A graph that has been prepared for one method."""
+
+    valid: ValidGraph
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One method with one seed: a child run in MLflow."""
+
+    method: str
+    seed: int
+    run: Run
+    folder: Path

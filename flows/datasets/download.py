@@ -1,0 +1,117 @@
+"""Checked downloads of catalogue files, from their origin or from a mirror."""
+
+import hashlib
+import os
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import httpx
+from filelock import FileLock
+
+from data_contracts.errors import DatasetUnavailableError
+from data_contracts.storage.atomic import atomic_file, remove_abandoned_writes
+from flows.addresses import is_web_address, without_credentials
+from flows.datasets.catalogue import RemoteFile
+from flows.progress import log, progress_bar
+
+_WORTH_RETRYING = (408, 425, 429)  # besides every 5xx
+
+
+@dataclass(frozen=True)
+class Patience:
+    timeout_seconds: float = 30  # to connect, and between two pieces of the file
+    attempts: int = 3
+    first_wait_seconds: float = 1  # doubles after each failure
+
+
+class _FetchError(Exception):
+    def __init__(self, reason: str, *, may_pass: bool = False) -> None:
+        super().__init__(reason)
+        self.may_pass = may_pass
+
+
+def download(file: RemoteFile, folder: Path, patience: Patience | None = None) -> Path:
+    """The path of an intact copy in `folder`, which is fetched unless it is there already."""
+    path = folder / file.name
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        if path.is_file() and git_blob_id(path) == file.git_blob_id:
+            return path
+        remove_abandoned_writes(path)
+        location = _location(file)
+        try:
+            _fetch_with_retries(file, location, path, patience or Patience())
+        except _FetchError as error:
+            raise DatasetUnavailableError(
+                f"could not get {file.name} from {without_credentials(location)}: {error}. "
+                f"To supply it, save {file.url} in {folder}, or set GADMORE_DATA_MIRROR to a "
+                "folder or base URL that has it"
+            ) from None  # the HTTP client's own error can quote the mirror's password
+    return path
+
+
+def git_blob_id(path: Path) -> str:
+    header = b"blob %d\0" % path.stat().st_size
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, lambda: hashlib.sha1(header, usedforsecurity=False))
+    return digest.hexdigest()
+
+
+def _location(file: RemoteFile) -> str:
+    mirror = os.environ.get("GADMORE_DATA_MIRROR")
+    if not mirror:
+        return file.url
+    if is_web_address(mirror):
+        parts = urlsplit(mirror)
+        return parts._replace(path=f"{parts.path.rstrip('/')}/{file.name}").geturl()
+    folder = Path(url2pathname(urlsplit(mirror).path) if mirror.startswith("file:") else mirror)
+    return str(folder.expanduser().resolve() / file.name)
+
+
+def _fetch_with_retries(file: RemoteFile, location: str, path: Path, patience: Patience) -> None:
+    for attempt in range(1, patience.attempts + 1):
+        try:
+            return _fetch(file, location, path, patience.timeout_seconds)
+        except _FetchError as error:
+            if not error.may_pass or attempt == patience.attempts:
+                raise
+            log.info("Retrying %s: %s", file.name, error)
+            time.sleep(patience.first_wait_seconds * 2 ** (attempt - 1))
+
+
+def _fetch(file: RemoteFile, location: str, path: Path, timeout_seconds: float) -> None:
+    with atomic_file(path) as scratch:
+        if is_web_address(location):
+            _stream(location, scratch, f"Downloading {file.name}", timeout_seconds)
+        elif Path(location).is_file():
+            shutil.copyfile(location, scratch)
+        else:
+            raise _FetchError("there is no such file")
+        if (found := git_blob_id(scratch)) != file.git_blob_id:
+            raise _FetchError(
+                f"its checksum is {found}, not {file.git_blob_id}",
+                may_pass=is_web_address(location),
+            )
+
+
+def _stream(url: str, destination: Path, description: str, timeout_seconds: float) -> None:
+    try:
+        with httpx.stream("GET", url, timeout=timeout_seconds, follow_redirects=True) as response:
+            if not response.is_success:
+                raise _FetchError(
+                    f"the server answered {response.status_code} {response.reason_phrase}",
+                    may_pass=response.is_server_error or response.status_code in _WORTH_RETRYING,
+                )
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with destination.open("wb") as out, progress_bar(description) as advance:
+                for piece in response.iter_bytes():
+                    out.write(piece)
+                    advance(response.num_bytes_downloaded, size)
+    except httpx.RequestError as error:
+        raise _FetchError(f"{type(error).__name__} ({error})", may_pass=True) from error
+    except httpx.InvalidURL as error:
+        raise _FetchError("that is not a valid address") from error

@@ -1,0 +1,62 @@
+"""Where runs are recorded: SQLite in the home directory, or `MLFLOW_TRACKING_URI`."""
+
+import logging
+import os
+import shlex
+import sysconfig
+from pathlib import Path
+from urllib.parse import quote
+
+from filelock import FileLock
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+
+from data_contracts.errors import UserError
+from flows.addresses import is_web_address, without_credentials
+from flows.home import home
+
+logging.getLogger("mlflow").setLevel(logging.WARNING)
+
+
+def tracking_uri() -> str:
+    database = quote((home() / "mlflow.db").as_posix(), safe="/: ")
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{database}"
+
+
+def client() -> MlflowClient:
+    return MlflowClient(tracking_uri())
+
+
+def open_experiment(name: str) -> str:
+    """The experiment's id. It is created, with the database, if need be."""
+    uri = tracking_uri()
+    # A server chooses where artifacts go. A bare database would put them in the current directory.
+    artifacts = None if is_web_address(uri) else (home() / "artifacts").as_uri()
+    try:
+        # Two processes that migrate a new database together break it for good.
+        with FileLock(home() / ".mlflow.lock"):
+            store = client()
+            experiment = store.get_experiment_by_name(name)
+            if experiment is None:
+                return store.create_experiment(name, artifacts)
+            if experiment.lifecycle_stage == "deleted":  # its name stays taken
+                store.restore_experiment(experiment.experiment_id)
+            return experiment.experiment_id
+    except MlflowException as error:
+        shown = without_credentials(uri)
+        raise UserError(
+            f"cannot use MLflow at {shown}; check MLFLOW_TRACKING_URI "
+            f"({str(error).replace(uri.rstrip('/'), shown)})"
+        ) from None
+
+
+def how_to_view() -> str:
+    uri = without_credentials(tracking_uri())
+    if is_web_address(uri):
+        return f"The run is in MLflow at {uri}"
+    mlflow = Path(sysconfig.get_path("scripts")) / "mlflow"
+    command = shlex.join([str(mlflow), "ui", "--workers", "1", "--backend-store-uri", uri])
+    return (
+        "To review the run in MLflow, start this and open http://127.0.0.1:5000\n"
+        f"  DO_NOT_TRACK=1 {command}"
+    )

@@ -1,0 +1,1 @@
+"""The detection methods: one interface, one registry, and one module for each."""

@@ -1,0 +1,75 @@
+"""GAD-MoRE as the paper describes it (Zhao et al., arXiv 2602.06859)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from data_contracts.graph import Array, Graph
+from gadmore_core.alignment import AlignedGraph, AlignmentSettings, align
+from gadmore_core.devices import default_device
+from gadmore_core.epochs import EpochListener
+from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.model import ModelSettings, Network
+from gadmore_core.paper_options import PaperOptions
+from gadmore_core.settings import Settings
+from gadmore_core.training import Trainer, TrainingSettings
+
+# Raise this when alignment's output changes, so that cached graphs are rebuilt.
+_ALIGNMENT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class GadMoreSettings(Settings):
+    alignment: AlignmentSettings = field(default_factory=AlignmentSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    training: TrainingSettings = field(default_factory=TrainingSettings)
+
+
+class GadMore(Method[GadMoreSettings]):
+    name = "gadmore"
+    default_settings = GadMoreSettings()
+    network: Network
+
+    def recipe(self, options: PaperOptions) -> dict[str, Any]:
+        alignment = self.settings.alignment.flat()
+        return {"multi_curvature_alignment": _ALIGNMENT_VERSION, **alignment, **options.flat()}
+
+    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        aligned = align(graph, self.settings.alignment, options)
+        return PreparedGraph(
+            columns={f"x{index}": column for index, column in enumerate(aligned.hops[:, 0].T)},
+            matrices={"propagated": aligned.hops[:, 1:], "operator": aligned.operator},
+        )
+
+    def fit(
+        self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
+    ) -> None:
+        start_seed, step_seed = np.random.SeedSequence(seed).generate_state(2).tolist()
+        self.network = self._new_network(start_seed)
+        rng = torch.Generator(self.network.device).manual_seed(step_seed)
+        trainer = Trainer(self.network, self.settings.training, rng)
+        trainer.fit([_aligned(source) for source in sources], on_epoch)
+
+    def score(self, graph: PreparedGraph) -> Array:
+        return self.network.score(torch.from_numpy(_aligned(graph).hops)).numpy()
+
+    def state(self) -> dict[str, Array]:
+        return {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        self.network = self._new_network(seed=0)
+        self.network.load_state_dict({name: torch.from_numpy(state[name]) for name in state})
+
+    def _new_network(self, seed: int) -> Network:
+        # Drawn on the CPU, so that a seed starts from the same weights on every device.
+        rng = torch.Generator().manual_seed(seed)
+        return Network(self.settings.alignment, self.settings.model, rng).to(default_device())
+
+
+def _aligned(graph: PreparedGraph) -> AlignedGraph:
+    x = np.stack(list(graph.columns.values()), axis=1)
+    hops = np.concatenate([x[:, None], graph.matrices["propagated"]], axis=1)
+    return AlignedGraph(hops, graph.matrices["operator"])

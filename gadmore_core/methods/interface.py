@@ -1,0 +1,53 @@
+"""What every method implements. Nothing that it is handed holds a label or a graph's name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from data_contracts.graph import Array, Graph, Matrix
+from gadmore_core.epochs import EpochListener
+from gadmore_core.paper_options import PaperOptions
+from gadmore_core.settings import Settings
+
+MethodSettings = TypeVar("MethodSettings", bound=Settings)
+
+
+@dataclass(frozen=True)
+class PreparedGraph:
+    """The part of a method's work on one graph that needs no training, and so can be cached."""
+
+    columns: dict[str, Array]  # each [num_nodes]
+    matrices: dict[str, Matrix]
+
+
+class Method(ABC, Generic[MethodSettings]):
+    name: str
+    default_settings: MethodSettings
+
+    def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
+        """`changes` replaces default settings, by dotted name."""
+        self.settings = self.default_settings.updated(changes or {})
+
+    @abstractmethod
+    def recipe(self, options: PaperOptions) -> dict[str, Any]:
+        """Everything but the graph that `prepare` depends on, its own version included."""
+
+    @abstractmethod
+    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph: ...
+
+    @abstractmethod
+    def fit(
+        self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
+    ) -> None: ...
+
+    @abstractmethod
+    def score(self, graph: PreparedGraph) -> Array:
+        """One score per node, after `fit` or `restore`. Higher is more anomalous."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Array]:
+        """All that `fit` learned."""
+
+    @abstractmethod
+    def restore(self, state: Mapping[str, Array]) -> None: ...

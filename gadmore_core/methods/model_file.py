@@ -1,0 +1,27 @@
+"""A trained method as one safetensors file: arrays and settings, and never code."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from data_contracts.errors import InvalidDataError, reading
+from data_contracts.storage.tensors import MODEL, TensorFile, read_tensors, write_tensors
+from gadmore_core.methods.interface import Method
+from gadmore_core.methods.registry import create_method
+
+
+def save_model(method: Method[Any], path: Path) -> None:
+    description = {"method": method.name, "settings": method.settings.flat()}
+    write_tensors(path, MODEL, TensorFile(method.state(), description))
+
+
+def load_model(path: Path) -> Method[Any]:
+    arrays, description = read_tensors(path, MODEL)
+    with reading(path, "a model file"):
+        for name, array in arrays.items():
+            if not np.isfinite(array).all():
+                raise InvalidDataError(f"it is damaged: {name} is not finite")
+        method = create_method(description["method"], description["settings"])
+        method.restore(arrays)
+    return method

@@ -1,0 +1,17 @@
+"""Scores as the table that users read."""
+
+import numpy as np
+import pandas as pd
+
+from data_contracts.errors import NumericalError
+from data_contracts.graph import Array
+
+
+def ranked_scores(scores: Array) -> pd.DataFrame:
+    """`node_id`, `score` and `rank`, most anomalous first. Equal scores share the best rank."""
+    if not np.isfinite(scores).all():
+        raise NumericalError("some scores overflowed; rescale the graph's largest features")
+    order = np.argsort(-scores, kind="stable")
+    descending = scores[order].astype(np.float64)
+    rank = np.searchsorted(-descending, -descending, side="left") + 1
+    return pd.DataFrame({"node_id": order, "score": descending, "rank": rank})
