@@ -1,0 +1,1 @@
+"""Timings, and the plain baseline that they are measured against. Not part of the package."""

@@ -10,4 +10,10 @@ TELEMETRY_OFF = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_MODEL_CATALOG_URI": "",
 }
-os.environ.update({name: off for name, off in TELEMETRY_OFF.items() if name not in os.environ})
+
+# torch reads these as it loads. Huge pages save page faults on its large temporaries, and
+# threads that stop spinning sooner halve the run time when another process wants the cores.
+_TORCH_TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "GOMP_SPINCOUNT": "2000"}
+
+for _name, _value in (TELEMETRY_OFF | _TORCH_TUNING).items():
+    os.environ.setdefault(_name, _value)

@@ -14,6 +14,11 @@ def undirected_adjacency(graph: Graph) -> sparse.csr_array:
     return (directed + directed.T).astype(np.float32)
 
 
+def without_loops(adjacency: sparse.csr_array) -> sparse.csr_array:
+    loops = adjacency.diagonal()
+    return adjacency - sparse.diags_array(loops, format="csr") if loops.any() else adjacency
+
+
 def symmetrically_normalised(adjacency: sparse.csr_array) -> sparse.csr_array:
     """`D^-1/2 A D^-1/2`. A node without edges keeps a row of zeros."""
     scale = reciprocal_or_zero(np.sqrt(adjacency.sum(axis=1)))

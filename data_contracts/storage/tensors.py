@@ -44,7 +44,8 @@ def read_tensors(path: Path, file_format: Format) -> TensorFile:
 
 def write_matrices(path: Path, matrices: Mapping[str, Matrix]) -> None:
     """Store dense arrays and CSR matrices by name."""
-    arrays, shapes = {}, {}
+    arrays: dict[str, Array] = {}
+    shapes = {}
     for name, matrix in matrices.items():
         if sparse.issparse(matrix):
             arrays |= {f"{name}.{part}": getattr(matrix, part) for part in _CSR_PARTS}

@@ -96,7 +96,8 @@ def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> Path:
 @task(task_run_name="evaluate {trial.method} seed {trial.seed}", **_UNCACHED)
 def evaluate(trial: Trial, model: Path, targets: Sequence[ReadyGraph]) -> list[dict[str, Any]]:
     """Score each target with the saved model, and only then read its labels."""
-    method, rows = load_model(model), []
+    method = load_model(model)
+    rows: list[dict[str, Any]] = []
     for target in targets:
         name, start = target.valid.dataset.name, perf_counter()
         scores = method.score(load_prepared(target.entry))

@@ -75,7 +75,8 @@ def _location(file: RemoteFile) -> str:
 def _fetch_with_retries(file: RemoteFile, location: str, path: Path, patience: Patience) -> None:
     for attempt in range(1, patience.attempts + 1):
         try:
-            return _fetch(file, location, path, patience.timeout_seconds)
+            _fetch(file, location, path, patience.timeout_seconds)
+            return
         except _FetchError as error:
             if not error.may_pass or attempt == patience.attempts:
                 raise

@@ -1,16 +1,19 @@
 """From a graph of any width to the model's input: aligned columns at each hop."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.adjacency import (
     reciprocal_or_zero,
     symmetrically_normalised,
     undirected_adjacency,
+    without_loops,
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
 from gadmore_core.alignment._principal_components import principal_components
@@ -37,12 +40,13 @@ def align(
     """Lines 3 and 4 of the paper's algorithm 1. It is fitted on this graph alone."""
     options = options or PaperOptions()
     adjacency = undirected_adjacency(graph)
-    operator = symmetrically_normalised(adjacency)
-    hops = [_aligned_columns(graph.x, operator, settings, options)]
+    # A self-loop says nothing about agreement with neighbours, so equation 4 leaves loops out.
+    between_neighbours = symmetrically_normalised(without_loops(adjacency))
+    hops = [_aligned_columns(graph.x, between_neighbours, settings, options)]
 
     if options.add_self_loops:
-        loops = sparse.eye_array(graph.num_nodes, dtype=np.float32, format="csr")
-        operator = symmetrically_normalised(adjacency + loops)
+        adjacency = adjacency + sparse.eye_array(graph.num_nodes, dtype=np.float32, format="csr")
+    operator = symmetrically_normalised(adjacency)
     for _ in range(settings.num_hops):
         hops.append(operator @ hops[-1])
     return AlignedGraph(np.stack(hops, axis=1), operator)
@@ -60,13 +64,19 @@ def _aligned_columns(
     if options.divide_by_row_sum:
         base_scale = reciprocal_or_zero(x.sum(axis=1))
     squared_norms = torch.from_numpy((x * x).sum(axis=1) * base_scale**2)
+    view_scales = {
+        curvature: round_trip_scale(squared_norms, squared_norms.new_tensor(curvature)).numpy()
+        for curvature, _ in settings.views
+    }
 
-    chosen = []
-    for curvature, share in settings.views:
-        k = squared_norms.new_tensor(curvature)
-        row_scale = base_scale * round_trip_scale(squared_norms, k).numpy()
+    def columns_of(curvature: float, share: int) -> Array:
+        row_scale = base_scale * view_scales[curvature]
         candidates = _candidates(x, row_scale, share * settings.candidates_per_column)
-        chosen.append(smoothest_columns(candidates, normalised_adjacency, share))
+        return smoothest_columns(candidates, normalised_adjacency, share)
+
+    # One view's products are too small to share between cores, so each core takes whole views.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        chosen = list(pool.map(columns_of, *zip(*settings.views, strict=True)))
     return np.concatenate(chosen, axis=1, dtype=np.float32)
 
 

@@ -19,7 +19,7 @@ class Expert(nn.Module):
     one `a` and `b` per row. So the expert is two plain products and arithmetic on those scalars.
     """
 
-    def __init__(self, width: int, code_width: int, curvature: float, rng: torch.Generator):
+    def __init__(self, width: int, code_width: int, curvature: float, rng: torch.Generator) -> None:
         super().__init__()
         # Float64, since the gradient at zero curvature grows with the cube of a row's norm.
         k = torch.tensor(curvature, dtype=torch.float64)
@@ -37,7 +37,8 @@ class Expert(nn.Module):
 
         `dropout` is `[2, width * code_width]` and multiplies the two weight matrices.
         """
-        encoder, decoder = self.encoder_weight, self.decoder_weight
+        encoder: Tensor = self.encoder_weight
+        decoder: Tensor = self.decoder_weight
         if dropout is not None:
             encoder = encoder * dropout[0].view_as(encoder)
             decoder = decoder * dropout[1].view_as(decoder)
@@ -49,7 +50,8 @@ class Expert(nn.Module):
         # The decoder's Gram matrix gives the output's norm from the narrow code, so the wide
         # output is written once, already scaled.
         basis = torch.cat([decoder, self.decoder_bias[:, None]], dim=1)
-        gram = basis.T @ basis
+        directions = basis.T.contiguous()
+        gram = linear(directions, directions)
         mapped = linear(code, gram[:, :-1])
         a, b = self._coefficients(
             squared_norms(code), (mapped[:, :-1] * code).sum(dim=1), mapped[:, -1], gram[-1, -1]

@@ -13,7 +13,9 @@ def uniform_parameter(shape: tuple[int, ...], bound: float, rng: torch.Generator
 class Linear(nn.Module):
     """`torch.nn.Linear` with the same initial distribution, on the faster product."""
 
-    def __init__(self, inputs: int, outputs: int, rng: torch.Generator, *, bias: bool = True):
+    def __init__(
+        self, inputs: int, outputs: int, rng: torch.Generator, *, bias: bool = True
+    ) -> None:
         super().__init__()
         self.weight = uniform_parameter((outputs, inputs), inputs**-0.5, rng)
         self.bias = uniform_parameter((outputs,), inputs**-0.5, rng) if bias else None

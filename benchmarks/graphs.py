@@ -1,0 +1,25 @@
+"""The catalogue's graphs, read straight from a folder."""
+
+import os
+from pathlib import Path
+
+from data_contracts.graph import LabelledGraph
+from data_contracts.readers import read_labelled_graph
+from flows.datasets.catalogue import CATALOGUE, RemoteFile
+from gadmore_core.paper_options import PaperOptions
+
+SOURCES = ("pubmed", "flickr", "reddit", "yelpchi")
+TARGETS = ("amazon", "blogcatalog", "citeseer", "cora", "facebook")
+
+_BY_NAME = {dataset.name: dataset for dataset in CATALOGUE}
+
+
+def read(name: str) -> LabelledGraph:
+    folder, origin = os.environ.get("GADMORE_DATA_MIRROR"), _BY_NAME[name].origin
+    if not folder or not isinstance(origin, RemoteFile):
+        raise SystemExit("Set GADMORE_DATA_MIRROR to a folder that holds the graphs' files.")
+    return read_labelled_graph(Path(folder) / origin.name)
+
+
+def paper_options(name: str) -> PaperOptions:
+    return _BY_NAME[name].options

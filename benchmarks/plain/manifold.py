@@ -1,0 +1,35 @@
+"""geoopt's stereographic operations, with its float32 guard at the ball's edge in any precision."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from data_contracts.torchscript import without_torchscript_warnings
+
+with without_torchscript_warnings():
+    from geoopt.manifolds.stereographic import math
+
+_FLOAT32_GUARD = 4e-3
+
+
+@dataclass(frozen=True)
+class Manifold:
+    k: Tensor
+
+    def exp0(self, u: Tensor) -> Tensor:
+        return self._project(math.expmap0(u, k=self.k))
+
+    def log0(self, x: Tensor) -> Tensor:
+        return math.logmap0(x, k=self.k)
+
+    def add(self, x: Tensor, y: Tensor) -> Tensor:
+        return self._project(math.mobius_add(x, y, k=self.k))
+
+    def linear(self, x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        return self.add(self._project(math.mobius_matvec(weight, x, k=self.k)), self.exp0(bias))
+
+    def distance(self, x: Tensor, y: Tensor) -> Tensor:
+        return math.dist(x, y, k=self.k)
+
+    def _project(self, x: Tensor) -> Tensor:
+        return math.project(x, k=self.k, eps=_FLOAT32_GUARD)
