@@ -5,13 +5,12 @@ import resource
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from statistics import median
 from time import perf_counter
 
 import torch
 
 
-def median_seconds(work: Callable[[], object], repeats: int) -> float:
+def best_seconds(work: Callable[[], object], repeats: int) -> float:
     readings = []
     for _ in range(repeats):
         start = perf_counter()
@@ -19,7 +18,7 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
         if torch.cuda.is_available():
             torch.cuda.synchronize()
         readings.append(perf_counter() - start)
-    return median(readings)
+    return min(readings)
 
 
 def seconds_and_peak_gib(work: Callable[[], object]) -> tuple[float, float]:
@@ -29,6 +28,6 @@ def seconds_and_peak_gib(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def _measure(work: Callable[[], object]) -> tuple[float, float]:
-    seconds = median_seconds(work, repeats=1)
+    seconds = best_seconds(work, repeats=1)
     unit = 1 if sys.platform == "darwin" else 1024
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from benchmarks.graphs import SOURCES, TARGETS, paper_options, read
-from benchmarks.measure import median_seconds, seconds_and_peak_gib
+from benchmarks.measure import best_seconds, seconds_and_peak_gib
 from benchmarks.plain import alignment as plain_alignment
 from benchmarks.plain import model as plain_model
 from benchmarks.plain import training as plain_training
@@ -23,7 +23,7 @@ from gadmore_core.methods.registry import create_method
 from gadmore_core.model import ModelSettings, Network
 from gadmore_core.training import Batch, Trainer, TrainingSettings
 
-_FAST_REPEATS, _PLAIN_REPEATS = 5, 3
+_REPEATS = 2
 _CACHE_SIZED_ROWS = 16  # the fastest size tried, from 2 to 1,024
 _EPOCH = 30  # past the cold start, so that a step routes by distance and updates the banks
 
@@ -33,8 +33,8 @@ def main() -> None:
     print(f"torch {torch.__version__} on {device}, {torch.get_num_threads()} threads", flush=True)
     _report_training("One seed, default settings", {})
     _report_training(
-        "Two epochs on whole graphs, banks in use",
-        {"training.whole_graphs": True, "training.epochs": 2, "training.cold_start_epochs": 0},
+        "One epoch on whole graphs, banks in use",
+        {"training.whole_graphs": True, "training.epochs": 1, "training.cold_start_epochs": 0},
     )
     print("\n| Work | Fast | Plain | Plain, cache-sized blocks |\n| --- | ---: | ---: | ---: |")
     aligned = _time_alignment()
@@ -61,7 +61,7 @@ def _time_alignment() -> dict[str, AlignedGraph]:
         settings = AlignmentSettings()
         return {name: function(graphs[name], settings, paper_options(name)) for name in graphs}
 
-    plain = median_seconds(lambda: align_all(plain_alignment.align), _PLAIN_REPEATS)
+    plain = best_seconds(lambda: align_all(plain_alignment.align), _REPEATS)
     _print_row("Align nine graphs", _fast_seconds(lambda: align_all(align)), [plain])
     return align_all(align)
 
@@ -106,13 +106,13 @@ def _trainer(network: Network, **changes: Any) -> Trainer:
 
 
 def _fast_seconds(work: Callable[[], object]) -> float:
-    return median_seconds(work, _FAST_REPEATS)
+    return best_seconds(work, _REPEATS)
 
 
 def _plain_seconds(work: Callable[[int], object]) -> list[float]:
     """As written, and with its broadcast cut into blocks that fit a CPU's cache."""
     sizes = (plain_model.BLOCK_ROWS, _CACHE_SIZED_ROWS)
-    return [median_seconds(partial(work, size), _PLAIN_REPEATS) for size in sizes]
+    return [best_seconds(partial(work, size), _REPEATS) for size in sizes]
 
 
 def _print_row(title: str, fast: float, baselines: list[float]) -> None:

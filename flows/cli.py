@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -16,9 +17,15 @@ from gadmore_core.methods.registry import METHODS
 
 _USER_MISTAKE, _FAILURE = 2, 1
 
+# torch reads these as it loads. Huge pages save page faults on its large temporaries, and
+# threads that stop spinning sooner halve the run time when another process wants the cores.
+_TORCH_TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "GOMP_SPINCOUNT": "2000"}
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    for name, value in _TORCH_TUNING.items():
+        os.environ.setdefault(name, value)
     try:
         arguments.command(arguments)
     except GadmoreError as error:

@@ -12,14 +12,20 @@ _CONVOLVE = torch.backends.mkldnn.is_available() and (
 _MIN_CONVOLVED_WORK = 2**24  # multiplications; below this, oneDNN's set-up costs more than it saves
 
 
-def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`x @ weight.T + bias` for `x` of shape `[rows, in]` and `weight` of shape `[out, in]`."""
+def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, *, elu: bool = False) -> Tensor:
+    """`x @ weight.T + bias` for `x` of shape `[rows, in]` and `weight` of shape `[out, in]`.
+
+    `elu` applies that activation in place, so that autograd keeps one wide tensor and not two.
+    """
     worthwhile = len(x) * weight.numel() >= _MIN_CONVOLVED_WORK
     if not (_CONVOLVE and worthwhile and x.is_cpu and x.dtype == torch.float32):
-        return functional.linear(x, weight, bias)
+        product = functional.linear(x, weight, bias)
+        return functional.elu(product, inplace=True) if elu else product
     image = x.contiguous().view(1, len(x), 1, -1).permute(0, 3, 1, 2)
-    kernel = weight.contiguous()[:, :, None, None]
-    return functional.conv2d(image, kernel, bias).permute(0, 2, 3, 1).reshape(len(x), -1)
+    product = functional.conv2d(image, weight.contiguous()[:, :, None, None], bias)
+    if elu:
+        functional.elu(product, inplace=True)
+    return product.permute(0, 2, 3, 1).reshape(len(x), -1)
 
 
 def squared_norms(x: Tensor) -> Tensor:

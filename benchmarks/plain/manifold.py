@@ -20,7 +20,9 @@ class Manifold:
         return self._project(math.expmap0(u, k=self.k))
 
     def log0(self, x: Tensor) -> Tensor:
-        return math.logmap0(x, k=self.k)
+        # At the origin the derivative is the identity, but geoopt's artanh rounds it away.
+        at_origin = (x == 0).all(dim=-1, keepdim=True)
+        return x.where(at_origin, math.logmap0(x, k=self.k))
 
     def add(self, x: Tensor, y: Tensor) -> Tensor:
         return self._project(math.mobius_add(x, y, k=self.k))

@@ -29,7 +29,7 @@ class TensorFile(NamedTuple):
 def write_tensors(path: Path, file_format: Format, contents: TensorFile) -> None:
     arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
     # One entry, since safetensors orders several at random and equal files should be equal bytes.
-    header = json.dumps(file_format.stamp | contents.description, sort_keys=True)
+    header = json.dumps(contents.description | file_format.stamp, sort_keys=True)
     with atomic_file(path) as scratch:
         scratch.write_bytes(save(arrays, {"gadmore": header}))
 

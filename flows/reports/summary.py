@@ -26,14 +26,14 @@ def _table(method: str, rows: pd.DataFrame, manifest: RunManifest) -> str:
     header = ["Graph", "Labels", "AUROC", "AUPRC"]
     compared = any(graph in published for graph in graphs)
     if compared:
-        header += ["Paper's AUROC", "Paper's AUPRC"]
+        header += ["Paper AUROC", "Paper AUPRC"]
 
     def line(title: str, labels: str, covered: list[str]) -> list[str]:
         by_seed = rows[rows["dataset"].isin(covered)].groupby("seed")[list(METRICS)].mean() * 100
         cells = [title, labels, *(_mean_and_spread(by_seed[metric]) for metric in METRICS)]
         if all(graph in published for graph in covered):
             columns = zip(*(published[graph] for graph in covered), strict=True)
-            cells += [f"{fmean(column):.1f}" for column in columns]
+            cells += [f"{fmean(column):.2f}" for column in columns]
         return cells + [_ABSENT] * (len(header) - len(cells))
 
     lines = [header, ["---"] * 2 + ["---:"] * (len(header) - 2)]

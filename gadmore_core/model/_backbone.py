@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gadmore_core.model._layers import Linear
 
@@ -17,8 +16,8 @@ class Backbone(nn.Module):
     def forward(self, hops: Tensor) -> Tensor:
         """`[rows, num_hops + 1, num_columns]` to embeddings `[rows, num_hops * width]`."""
         num_rows, depth, _ = hops.shape
-        hidden = functional.elu(self.first(hops.flatten(end_dim=1)))
-        hidden = functional.elu(self.second(hidden))
+        hidden = self.first(hops.flatten(end_dim=1), elu=True)
+        hidden = self.second(hidden, elu=True)
         own, propagated = hidden.view(num_rows, depth, -1).split([1, depth - 1], dim=1)
         # The last map is linear, so subtracting before it saves one hop's product.
         return self.last((propagated - own).flatten(end_dim=1)).view(num_rows, -1)

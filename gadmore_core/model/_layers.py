@@ -20,5 +20,5 @@ class Linear(nn.Module):
         self.weight = uniform_parameter((outputs, inputs), inputs**-0.5, rng)
         self.bias = uniform_parameter((outputs,), inputs**-0.5, rng) if bias else None
 
-    def forward(self, x: Tensor) -> Tensor:
-        return linear(x, self.weight, self.bias)
+    def forward(self, x: Tensor, *, elu: bool = False) -> Tensor:
+        return linear(x, self.weight, self.bias, elu=elu)

@@ -1,0 +1,34 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# The developer's own servers and folders must never see a test.
+MIRROR = os.environ.pop("GADMORE_DATA_MIRROR", None)
+for name in list(os.environ):
+    if name.startswith(("PREFECT_", "MLFLOW_", "GADMORE_")):
+        del os.environ[name]
+
+import flows  # noqa: E402, F401 (turns telemetry off before Prefect or MLflow is imported)
+
+
+def pytest_configure(config):
+    scratch = tempfile.TemporaryDirectory(prefix="gadmore-tests-", ignore_cleanup_errors=True)
+    config.add_cleanup(scratch.cleanup)
+    os.environ["PREFECT_HOME"] = scratch.name
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home, and an empty mirror so that no test can reach a download address."""
+    monkeypatch.setenv("GADMORE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GADMORE_DATA_MIRROR", str(tmp_path / "mirror"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def real_graphs():
+    if not MIRROR:
+        pytest.skip("set GADMORE_DATA_MIRROR to a folder with the public graphs")
+    return Path(MIRROR).resolve()

@@ -1,0 +1,123 @@
+import base64
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from data_contracts.errors import DatasetUnavailableError
+from flows.datasets.catalogue import RemoteFile
+from flows.datasets.download import Patience, download
+from tests.support import free_port
+
+CONTENT = b"hello world\n"
+BLOB_ID = "3b18e512dba79e4c8300dd08aeb37f8e728b8dad"  # from `git hash-object`
+HASTY = Patience(timeout_seconds=1, attempts=3, first_wait_seconds=0)
+
+
+class ScriptedHandler(BaseHTTPRequestHandler):
+    """Answers each request as the next item of the server's script says."""
+
+    def do_GET(self):
+        self.server.requests.append(self)
+        action = self.server.script.pop(0)
+        if action == "stall":
+            self.server.finished.wait(30)
+            return
+        self.send_response(action if isinstance(action, int) else 200)
+        self.send_header("Location", "/moved")
+        self.send_header("Content-Length", str(len(CONTENT)))
+        self.end_headers()
+        self.wfile.write({"cut": CONTENT[:5], "corrupt": CONTENT.upper()}.get(action, CONTENT))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.delenv("GADMORE_DATA_MIRROR")
+    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedHandler) as server:
+        server.script, server.requests, server.finished = [], [], threading.Event()
+        server.address = f"127.0.0.1:{server.server_port}"
+        server.file = RemoteFile(f"http://{server.address}/data/graph.mat", BLOB_ID)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.finished.set()
+        server.shutdown()
+
+
+def files_in(folder):
+    return [path.name for path in folder.iterdir() if path.name != ".lock"]
+
+
+def test_a_file_is_fetched_once_and_again_only_if_damaged(server, home):
+    server.script = [200, 200]
+    path = download(server.file, home, HASTY)
+    assert download(server.file, home, HASTY).read_bytes() == CONTENT
+    assert len(server.requests) == 1
+    path.write_bytes(b"damaged")
+    assert download(server.file, home, HASTY).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("trouble", [503, 429, 302, "cut", "corrupt", "stall"])
+def test_passing_trouble_is_overcome(server, home, trouble):
+    server.script = [trouble, 200]
+    assert download(server.file, home, HASTY).read_bytes() == CONTENT
+    assert files_in(home) == ["graph.mat"]
+
+
+@pytest.mark.parametrize(
+    ("trouble", "attempts", "message"),
+    [
+        (404, 1, "404 Not Found"),
+        (500, 3, "500"),
+        ("cut", 3, "Protocol"),
+        ("corrupt", 3, "checksum"),
+    ],
+)
+def test_lasting_trouble_is_explained_and_leaves_no_file(server, home, trouble, attempts, message):
+    server.script = [trouble] * 5
+    with pytest.raises(DatasetUnavailableError, match=f"{message}.*GADMORE_DATA_MIRROR"):
+        download(server.file, home, HASTY)
+    assert len(server.requests) == attempts
+    assert files_in(home) == []
+
+
+def test_a_refused_connection_is_explained(home, monkeypatch):
+    monkeypatch.delenv("GADMORE_DATA_MIRROR")
+    with pytest.raises(DatasetUnavailableError, match="ConnectError"):
+        download(RemoteFile(f"http://127.0.0.1:{free_port()}/graph.mat", BLOB_ID), home, HASTY)
+
+
+def test_what_a_killed_download_left_is_removed(server, home):
+    home.mkdir()
+    (home / ".graph.mat.0123.partial").write_bytes(CONTENT[:5])
+    server.script = [200]
+    download(server.file, home, HASTY)
+    assert files_in(home) == ["graph.mat"]
+
+
+def test_a_web_mirror_gets_its_password_but_no_message_shows_it(server, home, monkeypatch):
+    monkeypatch.setenv("GADMORE_DATA_MIRROR", f"http://user:secret@{server.address}/m/?key=secret")
+    server.script = [403]
+    with pytest.raises(DatasetUnavailableError, match=r"/m/graph\.mat") as caught:
+        download(server.file, home, HASTY)
+    [request] = server.requests
+    assert request.path == "/m/graph.mat?key=secret"
+    assert request.headers["Authorization"] == f"Basic {base64.b64encode(b'user:secret').decode()}"
+    assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("spell", [str, lambda folder: folder.as_uri()])
+def test_a_folder_mirror_replaces_the_address_entirely(server, home, tmp_path, monkeypatch, spell):
+    mirror = tmp_path / "my mirror"
+    mirror.mkdir()
+    monkeypatch.setenv("GADMORE_DATA_MIRROR", spell(mirror))
+    with pytest.raises(DatasetUnavailableError, match="no such file"):
+        download(server.file, home, HASTY)
+    (mirror / "graph.mat").write_bytes(b"another graph")
+    with pytest.raises(DatasetUnavailableError, match="checksum"):
+        download(server.file, home, HASTY)
+    (mirror / "graph.mat").write_bytes(CONTENT)
+    assert download(server.file, home, HASTY).read_bytes() == CONTENT
+    assert server.requests == []

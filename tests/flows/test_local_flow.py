@@ -1,0 +1,25 @@
+import subprocess
+import sys
+
+from tests.support import user_environment
+
+PROBE = """
+import httpx
+from flows.local_flow import run_flow
+
+def probe():
+    from prefect.client.orchestration import get_client
+
+    api = str(get_client(sync_client=True).api_url)
+    page = {"Origin": "http://127.0.0.1:9", "Access-Control-Request-Method": "POST"}
+    print(httpx.URL(api).host)
+    print(httpx.post(f"{api}flow_runs/filter").status_code)
+    print(httpx.options(f"{api}flow_runs/filter", headers=page).status_code)
+
+run_flow("__main__:probe")
+"""
+
+
+def test_the_private_server_is_on_loopback_and_refuses_other_callers_and_origins(home):
+    output = subprocess.check_output([sys.executable, "-c", PROBE], env=user_environment(home))
+    assert output.split() == [b"127.0.0.1", b"401", b"400"]

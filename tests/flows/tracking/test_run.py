@@ -1,0 +1,52 @@
+import pytest
+from mlflow import MlflowClient
+
+from data_contracts.errors import UserError
+from flows.tracking import how_to_view, start_run, tracking_uri
+from tests.support import free_port
+
+
+def test_runs_end_as_their_work_did_in_an_awkwardly_named_home(tmp_path, monkeypatch):
+    home = tmp_path / "50% of my données?"
+    monkeypatch.setenv("GADMORE_HOME", str(home))
+    monkeypatch.chdir(tmp_path)
+    with start_run("test", "parent", {}) as parent:
+        (home / "note.txt").write_text("kept")
+        parent.log_file(home / "note.txt")
+        with pytest.raises(ValueError), parent.child("failing", {}) as failing:
+            raise ValueError
+        with pytest.raises(KeyboardInterrupt), parent.child("stopped", {}) as stopped:
+            raise KeyboardInterrupt
+
+    client = MlflowClient(tracking_uri())
+    statuses = [client.get_run(run.id).info.status for run in (parent, failing, stopped)]
+    assert statuses == ["FINISHED", "FAILED", "KILLED"]
+    assert (home / "mlflow.db").exists()
+    assert (home / "artifacts" / parent.id / "artifacts" / "note.txt").read_text() == "kept"
+    assert list(tmp_path.iterdir()) == [home]
+
+
+def test_the_users_store_is_honoured_even_after_its_experiment_was_deleted(
+    home, tmp_path, monkeypatch
+):
+    uri = f"sqlite:///{tmp_path}/theirs.db"
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+    with start_run("test", "first", {}) as first:
+        pass
+    MlflowClient(uri).delete_experiment(first.experiment_id)
+    with start_run("test", "second", {}) as second:
+        pass
+    assert MlflowClient(uri).get_run(second.id).info.status == "FINISHED"
+    assert uri in how_to_view()
+    assert not (home / "mlflow.db").exists()
+
+
+def test_an_unreachable_server_is_explained_without_its_password(monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://user:secret@127.0.0.1:{free_port()}")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    with (
+        pytest.raises(UserError, match="MLFLOW_TRACKING_URI") as caught,
+        start_run("test", "run", {}),
+    ):
+        pass
+    assert "secret" not in str(caught.value) + how_to_view()

@@ -1,0 +1,76 @@
+"""Small inputs that several test modules share."""
+
+import os
+import socket
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from gadmore_core.alignment import AlignmentSettings, align
+from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
+from gadmore_core.model import ModelSettings, Network
+from gadmore_core.training import Batch
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+ALIGNMENT = AlignmentSettings(num_columns=8)
+NARROW = {"model.width": 16, "model.expert_width": 8}
+QUICK = NARROW | {"training.epochs": 4, "training.cold_start_epochs": 1}
+
+
+def planted_graph(seed=0, num_nodes=300, num_cliques=1, **settings):
+    rng = np.random.default_rng(seed)
+    settings = CommunitySettings(num_nodes=num_nodes, **{"num_features": 24} | settings)
+    return inject_anomalies(community_graph(settings, rng), num_cliques, rng)
+
+
+def small_batch(seed=0, num_nodes=60, scale=1.0, dtype=torch.float64):
+    aligned = align(planted_graph(seed, num_nodes).graph, ALIGNMENT)
+    batch = Batch.whole(aligned, torch.device("cpu"))
+    return Batch(batch.hops.to(dtype) * scale, batch.edge_index, batch.edge_weight.to(dtype))
+
+
+def small_network(seed=0, dtype=torch.float64, used=True, **settings):
+    """`used` gives it what training would: biases, and banks that are full, partial or empty."""
+    rng = torch.Generator().manual_seed(seed)
+    settings = ModelSettings(**{"width": 12, "expert_width": 6, "bank_size": 4} | settings)
+    network = Network(ALIGNMENT, settings, rng)
+    if used:
+        with torch.no_grad():
+            for index, expert in enumerate(network.experts):
+                expert.encoder_bias.normal_(std=0.2, generator=rng)
+                expert.decoder_bias.normal_(std=0.1, generator=rng)
+                count = (4, 2, 4, 0, 3)[index % 5]
+                memories = 0.1 * torch.randn(count, 2 * settings.width, generator=rng)
+                network.router.remember(index, memories, torch.rand(count, generator=rng), 0.1)
+    return network.double() if dtype == torch.float64 else network
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def user_environment(home, **variables):
+    """The environment of a user who has set nothing but a home and an empty mirror."""
+    kept = {
+        name: value for name, value in os.environ.items() if not name.startswith("PREFECT_HOME")
+    }
+    ours = {"GADMORE_HOME": home, "GADMORE_DATA_MIRROR": Path(home) / "empty-mirror"} | variables
+    return kept | {name: str(value) for name, value in ours.items()}
+
+
+def run_command(*arguments, env, cwd=None, timeout=300):
+    program, *rest = map(str, arguments)
+    return subprocess.run(
+        [SCRIPTS / program, *rest],
+        env=env,
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+    )

@@ -1,0 +1,28 @@
+import subprocess
+
+import pytest
+
+from data_contracts.storage.manifests import RunManifest
+from tests.support import ROOT, run_command, user_environment
+
+
+def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, tmp_path):
+    """It installs the last commit, and borrows this environment's dependencies."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a git checkout")
+    site = tmp_path / "site"
+    offline = ("--no-index", "--no-deps", "--no-build-isolation")
+    done = run_command(
+        "pip", "install", *offline, "--target", site, f"git+{ROOT.as_uri()}", env=None
+    )
+    assert done.returncode == 0, done.stderr
+    packages = {path.name for path in site.iterdir() if path.suffix != ".dist-info"}
+    assert packages == {"bin", "data_contracts", "flows", "gadmore_core"}
+
+    env = user_environment(home, PYTHONPATH=site)
+    arguments = ("benchmark", "--suite", "demo", "--seeds", 1, "-o", "out")
+    done = run_command(site / "bin" / "gadmore", *arguments, env=env, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (site / "flows" / "benchmark" / "__pycache__").exists()
+    commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+    assert RunManifest.read(tmp_path / "out").code["commit"] == commit
