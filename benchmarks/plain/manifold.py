@@ -1,7 +1,5 @@
 """geoopt's stereographic operations, with its float32 guard at the ball's edge in any precision."""
 
-from dataclasses import dataclass
-
 from torch import Tensor
 
 from data_contracts.torchscript import without_torchscript_warnings
@@ -10,11 +8,13 @@ with without_torchscript_warnings():
     from geoopt.manifolds.stereographic import math
 
 _FLOAT32_GUARD = 4e-3
+_GEOOPT_ZERO = 1e-8
 
 
-@dataclass(frozen=True)
 class Manifold:
-    k: Tensor
+    def __init__(self, k: Tensor) -> None:
+        # geoopt treats a tiny curvature as |k|, which flips its gradient just below zero.
+        self.k = k - k.detach() if abs(k) <= _GEOOPT_ZERO else k
 
     def exp0(self, u: Tensor) -> Tensor:
         return self._project(math.expmap0(u, k=self.k))
