@@ -2,7 +2,9 @@
 
 import os
 import secrets
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pkgutil import resolve_name
 from typing import Any
 
@@ -15,21 +17,23 @@ from flows.progress import log, show_log_lines
 def run_flow(entrypoint: str, **parameters: Any) -> Any:
     """Run the flow at `module:name`. Prefect must not have been imported yet."""
     _configure_prefect()
-    from prefect.client.orchestration import get_client
-
-    def start_server() -> None:
-        # A first start migrates the database, which two processes must not do together.
-        with FileLock(home() / ".prefect.lock"):
-            get_client(sync_client=True)
-
     show_log_lines()
     log.info("Starting Prefect")
-    # The server takes seconds to start, and so does importing the flow's libraries.
-    with ThreadPoolExecutor(1) as pool:
-        started = pool.submit(start_server)
+    with nullcontext() if os.environ.get("PREFECT_API_URL") else _private_server_starting():
         flow = resolve_name(entrypoint)
-        started.result()
     return flow(**parameters)
+
+
+@contextmanager
+def _private_server_starting() -> Iterator[None]:
+    """The server takes seconds to start, so the block can import libraries meanwhile."""
+    from prefect.server.api.server import SubprocessASGIServer
+
+    # A first start migrates the database, which two processes must not do together.
+    with FileLock(home() / ".prefect.lock"), ThreadPoolExecutor(1) as pool:
+        started = pool.submit(SubprocessASGIServer().start)
+        yield
+        started.result()
 
 
 def _configure_prefect() -> None:

@@ -63,7 +63,7 @@ def _lanczos_axes(x: Matrix, row_scale: Array, mean: Array, count: int) -> Array
 
     # The start is drawn over the columns, so the result does not depend on the order of the rows.
     rng = np.random.default_rng(0)
-    start: Array = rng.standard_normal(width)
+    start = rng.standard_normal((width,))
     size = np.abs(scatter_times(start)).max()
     if size == 0:  # all rows are equal, which ARPACK refuses
         return np.eye(width, count)
