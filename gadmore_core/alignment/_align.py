@@ -16,7 +16,7 @@ from gadmore_core.adjacency import (
     without_loops,
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
-from gadmore_core.alignment._principal_components import principal_components
+from gadmore_core.principal_components import principal_components
 from gadmore_core.alignment._settings import AlignmentSettings
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions

@@ -20,7 +20,7 @@ _NOISE_LEVEL = 2e-7
 def principal_components(x: Matrix, row_scale: Array, count: int) -> Array:
     """The first `count` principal components of `row_scale[:, None] * x`, as `[rows, count]`.
 
-    `x` is float64 and wider than `count`. Each axis has its largest loading positive, because
+    `x` is float64 with at least `count` columns. Each axis has its largest loading positive, because
     the network is not sign-invariant. Components beyond the matrix's rank are zero.
     """
     num_rows, width = x.shape
