@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     for name, value in _TORCH_TUNING.items():
         os.environ.setdefault(name, value)
+    # Like Ctrl-C, so that the private Prefect server is stopped on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         arguments.command(arguments)
     except GadmoreError as error:

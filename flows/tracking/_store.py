@@ -4,7 +4,10 @@ import logging
 import os
 import shlex
 import sysconfig
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 from urllib.parse import quote
 
 from filelock import FileLock
@@ -17,6 +20,9 @@ from flows.home import home
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
 
 def tracking_uri() -> str:
     database = quote((home() / "mlflow.db").as_posix(), safe="/: ")
@@ -25,6 +31,17 @@ def tracking_uri() -> str:
 
 def client() -> MlflowClient:
     return MlflowClient(tracking_uri())
+
+
+def uninterrupted(
+    write: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+) -> _Result:
+    """Finish a write even if a signal arrives, by making it off the main thread.
+
+    Ctrl-C inside one of MLflow's transactions leaves SQLite locked, and the run marked as running.
+    """
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(write, *args, **kwargs).result()
 
 
 def open_experiment(name: str) -> str:

@@ -1,5 +1,6 @@
 """The `gadmore` command, run as a user runs it."""
 
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from pandas.testing import assert_frame_equal
 
 from flows.cli import main
 from gadmore_core import Detector, read_graph
-from tests.support import run_command, user_environment
+from tests.support import SCRIPTS, run_command, user_environment
 
 TARGETS = ["generated-citations", "generated-social", "generated-accounts"]
 
@@ -123,6 +124,21 @@ def test_a_missing_source_stops_the_run_with_one_message(demo):
     assert all(
         text in message for text in ("source graph pubmed", "pubmed.mat", "GADMORE_DATA_MIRROR")
     )
+
+
+def test_a_terminated_run_is_marked_killed_and_leaves_no_process_behind(demo):
+    arguments = ["--suite", "demo", "--methods", "gadmore", "--set", "gadmore.training.epochs=9999"]
+    command = [SCRIPTS / "gadmore", "benchmark", *arguments]
+    env = user_environment(demo.home)
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
+        assert any("training on" in line for line in process.stderr)
+        process.terminate()
+        # The pipe closes only when the Prefect server, which shares it, has gone too.
+        assert process.stderr.read() == "gadmore: interrupted\n"
+    assert process.returncode == 1
+    experiment = demo.runs[0].info.experiment_id
+    newest = demo.client.search_runs([experiment], order_by=["start_time DESC"], max_results=2)
+    assert [run.info.status for run in newest] == ["KILLED", "KILLED"]
 
 
 @pytest.mark.parametrize(
