@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install
+.PHONY: run test lint install weights
 
 run: $(INSTALLED)  ## The whole pipeline on the generated demo suite, offline.
 	$(BIN)/gadmore benchmark --suite demo --seeds 2
@@ -14,6 +14,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+weights: $(INSTALLED)  ## Retrain the detector that ships in the package.
+	$(BIN)/python -m flows.rebuild_weights
 
 install: $(INSTALLED)
 

@@ -39,6 +39,14 @@ class Graph:
     def num_edges(self) -> int:
         return self.edge_index.shape[1]
 
+    def same_as(self, other: "Graph") -> bool:
+        """Whether both hold the same features, and the same edges in the same order."""
+        return self is other or (
+            self.x.shape == other.x.shape
+            and np.array_equal(self.edge_index, other.edge_index)
+            and not (self.x != other.x).sum()
+        )
+
     def __repr__(self) -> str:
         return (
             f"Graph({self.num_nodes} nodes, {self.num_edges} edges, {self.num_features} features)"

@@ -10,7 +10,17 @@ from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parent.parent
 _PACKAGES = ("data_contracts", "flows", "gadmore_core")
-_LIBRARIES = ("gadmore", "torch", "geoopt", "numpy", "scipy", "scikit-learn", "prefect", "mlflow")
+_LIBRARIES = (
+    "gadmore",
+    "torch",
+    "geoopt",
+    "numba",
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "prefect",
+    "mlflow",
+)
 
 
 def code_version() -> dict[str, str]:

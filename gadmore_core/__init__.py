@@ -2,7 +2,7 @@
 
 from gadmore_core import Detector, read_graph
 
-scores = Detector.load("model.safetensors").score(read_graph("graph.npz"))
+scores = Detector.pretrained().score(read_graph("graph.npz"))
 """
 
 from importlib import import_module

@@ -7,6 +7,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from data_contracts.graph import Array, Matrix
+from gadmore_core.features import dense
 
 # Up to these widths, one pass for the covariance matrix beats Lanczos's few hundred products.
 _MAX_COVARIANCE_WIDTH_SPARSE = 256
@@ -20,7 +21,7 @@ _NOISE_LEVEL = 2e-7
 def principal_components(x: Matrix, row_scale: Array, count: int) -> Array:
     """The first `count` principal components of `row_scale[:, None] * x`, as `[rows, count]`.
 
-    `x` is float64 with at least `count` columns. Each axis has its largest loading positive, because
+    `x` is float64 with at least `count` columns. Each axis has its largest loading positive, as
     the network is not sign-invariant. Components beyond the matrix's rank are zero.
     """
     num_rows, width = x.shape
@@ -48,9 +49,8 @@ def _covariance_axes(x: Matrix, row_scale: Array, mean: Array, count: int) -> Ar
 def _centred_blocks(x: Matrix, row_scale: Array, mean: Array) -> Iterator[Array]:
     step = max(1, _BLOCK_ENTRIES // x.shape[1])
     for start in range(0, x.shape[0], step):
-        block = x[start : start + step]
-        dense = block.toarray() if isinstance(block, sparse.csr_array) else block
-        yield dense * row_scale[start : start + step, None] - mean
+        rows = slice(start, start + step)
+        yield dense(x[rows]) * row_scale[rows, None] - mean
 
 
 def _lanczos_axes(x: Matrix, row_scale: Array, mean: Array, count: int) -> Array:

@@ -1,5 +1,7 @@
 """Scores as the table that users read."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -7,11 +9,12 @@ from data_contracts.errors import NumericalError
 from data_contracts.graph import Array
 
 
-def ranked_scores(scores: Array) -> pd.DataFrame:
+def ranked_scores(scores: Array, parts: Mapping[str, Array] | None = None) -> pd.DataFrame:
     """`node_id`, `score` and `rank`, most anomalous first. Equal scores share the best rank."""
     if not np.isfinite(scores).all():
         raise NumericalError("some scores overflowed; rescale the graph's largest features")
     order = np.argsort(-scores, kind="stable")
     descending = scores[order].astype(np.float64)
     rank = np.searchsorted(-descending, -descending, side="left") + 1
-    return pd.DataFrame({"node_id": order, "score": descending, "rank": rank})
+    ordered = {name: part[order] for name, part in (parts or {}).items()}
+    return pd.DataFrame({"node_id": order, "score": descending, "rank": rank} | ordered)

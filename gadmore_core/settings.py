@@ -40,7 +40,7 @@ class Settings:
         for setting in fields(self):
             value = getattr(self, setting.name)
             if isinstance(value, Settings):
-                values |= {f"{setting.name}.{name}": part for name, part in value.flat().items()}
+                values |= prefixed(setting.name, value.flat())
             else:
                 values[setting.name] = value
         return values
@@ -62,3 +62,8 @@ def within(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
     """The values whose dotted names start with `group`, without that prefix."""
     prefix = f"{group}."
     return {name[len(prefix) :]: value for name, value in values.items() if name.startswith(prefix)}
+
+
+def prefixed(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The inverse of `within`."""
+    return {f"{group}.{name}": value for name, value in values.items()}

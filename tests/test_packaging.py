@@ -1,8 +1,11 @@
 import subprocess
 
+import pandas as pd
 import pytest
 
 from data_contracts.storage.manifests import RunManifest
+from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.registry import METHODS
 from tests.support import ROOT, run_command, user_environment
 
 
@@ -24,5 +27,7 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     done = run_command(site / "bin" / "gadmore", *arguments, env=env, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert (site / "flows" / "benchmark" / "__pycache__").exists()
+    assert set(pd.read_parquet(tmp_path / "out" / "results.parquet")["method"]) == set(METHODS)
+    assert (site / BUNDLED_WEIGHTS.relative_to(ROOT)).exists()
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
     assert RunManifest.read(tmp_path / "out").code["commit"] == commit

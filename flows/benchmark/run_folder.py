@@ -7,7 +7,7 @@ from data_contracts.storage.atomic import atomic_file
 from data_contracts.storage.manifests import MANIFEST_FILE
 
 RESULTS_FILE = "results.parquet"
-SUMMARY_FILE = "summary.md"
+SUMMARY_FILE = "gadmore-summary.md"
 REPORT_FILES = (RESULTS_FILE, SUMMARY_FILE, MANIFEST_FILE)
 
 

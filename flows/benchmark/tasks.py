@@ -100,10 +100,10 @@ def evaluate(trial: Trial, model: Path, targets: Sequence[ReadyGraph]) -> list[d
     rows: list[dict[str, Any]] = []
     for target in targets:
         name, start = target.valid.dataset.name, perf_counter()
-        scores = method.score(load_prepared(target.entry))
+        scores, parts = method.explain(load_prepared(target.entry))
         seconds = perf_counter() - start
         path = trial.folder / "scores" / f"{name}.parquet"
-        SCORES.write(path, ranked_scores(scores))
+        SCORES.write(path, ranked_scores(scores, parts))
         trial.run.log_file(path, "scores")
 
         metrics = detection_metrics(scores, load_labels(target.valid.entry))

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 from data_contracts.storage.atomic import atomic_file
 from flows.datasets.catalogue import Dataset, Recipe
 from flows.datasets.download import download
 from flows.home import home
+from gadmore_core.features import dense
 from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
 
 
@@ -23,7 +23,7 @@ def _generate(recipe: Recipe, path: Path) -> Path:
     rng = np.random.default_rng(recipe.seed)
     normal = community_graph(CommunitySettings().updated(recipe.communities), rng)
     planted = inject_anomalies(normal, recipe.num_cliques, rng)
-    x = sparse.csr_array(planted.graph.x).toarray()
+    x = dense(planted.graph.x)
     with atomic_file(path) as scratch, scratch.open("wb") as file:
         np.savez(file, x=x, edge_index=planted.graph.edge_index, y=planted.labels)
     return path

@@ -15,6 +15,15 @@ class Suite:
 SUITES = {
     "paper": Suite(tuple(dataset for dataset in CATALOGUE if dataset.role != "extra")),
     "extended": Suite(CATALOGUE),
-    # A narrow model, so that the first run takes seconds.
-    "demo": Suite(GENERATED, {"gadmore.model.width": 64, "gadmore.model.expert_width": 16}),
+    "demo": Suite(
+        GENERATED,
+        # A narrow model and little practice, so that the first run takes seconds.
+        {
+            "gadmore.model.width": 64,
+            "gadmore.model.expert_width": 16,
+            "gadmore-plus.num_tasks": 30,
+            "gadmore-plus.router.members": 1,
+            "gadmore-plus.router.steps": 300,
+        },
+    ),
 }

@@ -16,10 +16,11 @@ from gadmore_core.adjacency import (
     without_loops,
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
-from gadmore_core.principal_components import principal_components
 from gadmore_core.alignment._settings import AlignmentSettings
+from gadmore_core.features import dense, is_sparser_than
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.principal_components import principal_components
 
 _MAX_SPARSE_DENSITY = 0.2
 
@@ -84,12 +85,11 @@ def _candidates(x: Matrix, row_scale: Array, count: int) -> Array:
     """A view that is already narrow skips PCA and stays uncentred, as in the authors' release."""
     if x.shape[1] > count:
         return principal_components(x, row_scale, count)
-    return row_scale[:, None] * (x.toarray() if isinstance(x, sparse.csr_array) else x)
+    return row_scale[:, None] * dense(x)
 
 
 def _stored_by_density(x: Matrix) -> Matrix:
     """The float64 form that is fastest to multiply, however the file happened to store it."""
-    filled = x.nnz if isinstance(x, sparse.csr_array) else np.count_nonzero(x)
-    if filled < _MAX_SPARSE_DENSITY * x.shape[0] * x.shape[1]:
+    if is_sparser_than(x, _MAX_SPARSE_DENSITY):
         return sparse.csr_array(x, dtype=np.float64)
-    return np.asarray(x.toarray() if isinstance(x, sparse.csr_array) else x, np.float64, order="C")
+    return np.asarray(dense(x), np.float64, order="C")

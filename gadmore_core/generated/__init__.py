@@ -1,6 +1,16 @@
 """Generated graphs with planted anomalies. Their labels are made by the generator."""
 
+from gadmore_core.generated._anomalies import ANOMALY_KINDS, plant
 from gadmore_core.generated._communities import CommunitySettings, community_graph
 from gadmore_core.generated._planting import inject_anomalies
+from gadmore_core.generated._tasks import random_task, subgraph
 
-__all__ = ["CommunitySettings", "community_graph", "inject_anomalies"]
+__all__ = [
+    "ANOMALY_KINDS",
+    "CommunitySettings",
+    "community_graph",
+    "inject_anomalies",
+    "plant",
+    "random_task",
+    "subgraph",
+]

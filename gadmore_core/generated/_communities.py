@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph
+from gadmore_core.generated._sampling import draw_within
 from gadmore_core.settings import Settings, bounded
 
 
@@ -28,20 +29,10 @@ def community_graph(settings: CommunitySettings, rng: np.random.Generator) -> Gr
 def _edges(community: Array, settings: CommunitySettings, rng: np.random.Generator) -> Array:
     """Ends are drawn in proportion to a heavy-tailed weight, mostly within one community."""
     num_edges = round(settings.num_nodes * settings.mean_degree / 2)
-    by_community = np.argsort(community, kind="stable")
-    cumulative = np.concatenate([[0], np.cumsum(1 + rng.pareto(2.5, settings.num_nodes))])
-    borders = cumulative[np.concatenate([[0], np.cumsum(np.bincount(community))])]
-
-    def draw(low: Array | float, high: Array | float) -> Array:
-        points = rng.uniform(low, high, num_edges)
-        return by_community[np.searchsorted(cumulative[1:-1], points, side="right")]
-
-    source = draw(0, cumulative[-1])
-    inside = rng.random(num_edges) < settings.homophily
-    target = draw(
-        np.where(inside, borders[community[source]], 0),
-        np.where(inside, borders[community[source] + 1], cumulative[-1]),
-    )
+    weight, everyone = 1 + rng.pareto(2.5, settings.num_nodes), np.zeros_like(community)
+    source, stranger = draw_within(everyone, weight, np.zeros((2, num_edges), dtype=int), rng)
+    fellow = draw_within(community, weight, community[source], rng)
+    target = np.where(rng.random(num_edges) < settings.homophily, fellow, stranger)
     return np.stack([source, target])[:, source != target]
 
 

@@ -1,14 +1,18 @@
-"""What every method implements. Nothing that it is handed holds a label or a graph's name."""
+"""What every method implements. Only `adapt` is handed labels, and nothing a graph's name."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.epochs import EpochListener
 from gadmore_core.paper_options import PaperOptions
 from gadmore_core.settings import Settings
+
+if TYPE_CHECKING:
+    from gadmore_core.adaptation import KnownNodes
 
 MethodSettings = TypeVar("MethodSettings", bound=Settings)
 
@@ -44,6 +48,16 @@ class Method(ABC, Generic[MethodSettings]):
     @abstractmethod
     def score(self, graph: PreparedGraph) -> Array:
         """One score per node, after `fit` or `restore`. Higher is more anomalous."""
+
+    def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
+        """The scores, and named parts that add up to them, if the method can split them."""
+        return self.score(graph), {}
+
+    def adapt(self, graph: PreparedGraph, known: "KnownNodes") -> tuple[Array, dict[str, Array]]:
+        """Like `explain`, after learning from some of this graph's labels."""
+        raise InvalidSettingError(
+            f"the method {self.name} cannot learn from labels; gadmore-plus can"
+        )
 
     @abstractmethod
     def state(self) -> dict[str, Array]:

@@ -9,8 +9,10 @@ from data_contracts.errors import InvalidSettingError
 if TYPE_CHECKING:
     from gadmore_core.methods.interface import Method
 
+DEFAULT_METHOD = "gadmore-plus"
 METHODS = {
     "gadmore": "gadmore_core.methods.gadmore:GadMore",
+    "gadmore-plus": "gadmore_core.methods.gadmore_plus:GadMorePlus",
 }
 
 

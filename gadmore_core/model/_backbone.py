@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from gadmore_core.model._layers import Linear
+from gadmore_core.layers import Linear
 
 
 class Backbone(nn.Module):

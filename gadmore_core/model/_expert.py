@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from data_contracts.torchscript import without_torchscript_warnings
 from gadmore_core.geometry import mobius_bias_coefficients, round_trip_scale
-from gadmore_core.model._layers import uniform_parameter
+from gadmore_core.layers import uniform_parameter
 from gadmore_core.products import linear, squared_norms
 
 with without_torchscript_warnings():

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from gadmore_core.alignment import AlignmentSettings
+from gadmore_core.layers import Linear
 from gadmore_core.model._backbone import Backbone
 from gadmore_core.model._expert import Expert
-from gadmore_core.model._layers import Linear
 from gadmore_core.model._router import MemoryRouter, Routing
 from gadmore_core.model._settings import ModelSettings
 from gadmore_core.products import squared_norms

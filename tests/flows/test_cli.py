@@ -75,7 +75,7 @@ def test_the_parent_run_records_data_code_and_tables(demo):
     assert len(parent.data.params["graph.generated-social.sha256"]) == 64
     assert parent.data.params["graph.generated-social.add_self_loops"] == "True"
     assert {"code.gadmore", "code.source_digest", "code.torch"} <= parent.data.tags.keys()
-    assert "mean of 3" in artifact(parent, "summary.md").read_text(encoding="utf-8")
+    assert "mean of 3" in artifact(parent, "gadmore-summary.md").read_text(encoding="utf-8")
     assert {run.info.status for run in demo.runs} == {"FINISHED"}
 
 

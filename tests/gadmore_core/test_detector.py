@@ -13,12 +13,14 @@ NOISE = np.random.default_rng(0).standard_normal((40, 100))
 
 def train(seed=0):
     sources = [planted_graph(1).graph, planted_graph(2, num_features=90, words_per_node=9).graph]
-    return Detector.train(sources, seed=seed, settings=QUICK | {"training.rows_per_step": 200})
+    return Detector.train(
+        sources, method="gadmore", seed=seed, settings=QUICK | {"training.rows_per_step": 200}
+    )
 
 
-@pytest.fixture(scope="module")
-def detector():
-    return train()
+@pytest.fixture(scope="module", params=[train, Detector.pretrained], ids=["gadmore", "bundled"])
+def detector(request):
+    return request.param()
 
 
 def by_node(detector, graph):
@@ -30,8 +32,8 @@ def test_planted_anomalies_in_an_unseen_graph_rank_high(detector):
     assert detection_metrics(by_node(detector, target.graph), target.labels)["auroc"] > 0.8
 
 
-def test_the_seed_alone_decides_the_scores(detector):
-    graph = planted_graph(3).graph
+def test_the_seed_alone_decides_the_scores():
+    detector, graph = train(), planted_graph(3).graph
     torch.manual_seed(123)
     before = torch.get_rng_state()
     assert_frame_equal(train().score(graph), detector.score(graph), check_exact=True)

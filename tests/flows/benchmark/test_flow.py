@@ -13,6 +13,7 @@ from flows.benchmark.flow import full_benchmark
 from flows.datasets.catalogue import CATALOGUE, GENERATED
 from flows.datasets.suites import SUITES
 from flows.tracking import tracking_uri
+from gadmore_core.evidence import KINDS
 from gadmore_core.methods.gadmore import GadMore
 
 SOURCE, TARGET = GENERATED[0], GENERATED[-1]
@@ -44,7 +45,7 @@ def test_a_missing_target_is_reported_and_the_rest_go_on(benchmark):
     folder = benchmark(SOURCE, ABSENT["acm"], TARGET)
     assert pd.read_parquet(folder / "results.parquet")["dataset"].tolist() == [TARGET.name]
     assert "ACM.mat" in RunManifest.read(folder).missing["acm"]
-    summary = (folder / "summary.md").read_text(encoding="utf-8")
+    summary = (folder / "gadmore-summary.md").read_text(encoding="utf-8")
     assert f"The mean covers {TARGET.name}." in summary and "not covered: acm." in summary
     tags = runs_by_name()["demo benchmark"].data.tags
     assert (tags["missing_targets"], tags["mean_covers"]) == ("acm", TARGET.name)
@@ -80,3 +81,14 @@ def test_training_sees_only_sources_and_a_failure_keeps_finished_seeds(
         "gadmore seed 0": "FINISHED",
         "gadmore seed 1": "FAILED",
     }
+
+
+def test_gadmore_plus_runs_with_its_evidence_in_the_scores(monkeypatch):
+    monkeypatch.setitem(SUITES, "demo", replace(SUITES["demo"], datasets=(SOURCE, TARGET)))
+    folder = full_benchmark("demo", "gadmore-plus", 1, {"gadmore-plus.num_tasks": 20})
+    [auroc] = pd.read_parquet(folder / "results.parquet")["auroc"]
+    assert auroc > 0.9
+    scores = pd.read_parquet(folder / "gadmore-plus/seed-0/scores" / f"{TARGET.name}.parquet")
+    assert scores[list(KINDS)].sum(axis=1).to_numpy() == pytest.approx(scores["score"].to_numpy())
+    metrics = runs_by_name()["gadmore-plus seed 0"].data.metrics
+    assert metrics["tasks"] == 20 and metrics["loss/router"] > 0

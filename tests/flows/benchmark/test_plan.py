@@ -17,6 +17,10 @@ def test_given_settings_win_over_the_suites():
     assert (model.width, model.expert_width) == (8, 16)
 
 
+def test_a_suites_settings_for_other_methods_are_dropped():
+    assert all(name.startswith("gadmore.") for name in make_plan("demo", "gadmore", 1, {}).changes)
+
+
 def test_the_paper_suite_changes_no_setting():
     assert make_plan("paper", "all", 5, {}).changes == {}
 

@@ -1,0 +1,102 @@
+"""A mixture of anomaly patterns over the signals, weighted for each graph and for each node.
+
+A pattern is one way of being anomalous: a weighted sum of calibrated signals. The graph's traits
+set how likely each pattern is and how far it trusts each signal. A log-sum-exp over the patterns
+then lets each node be judged by those that fit it best.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy import special
+from torch import Tensor, nn
+from torch.nn import functional
+
+from data_contracts.graph import Array
+from gadmore_core.evidence import KINDS, NUM_TRAITS, SIGNALS
+from gadmore_core.layers import Linear
+from gadmore_core.settings import Settings, bounded
+
+_KNEE = 2.0  # a signal's weight may differ below its median, up to here, and beyond
+_NUM_PIECES = 3
+_MAX_TRAIT = 3.0  # standard deviations; a stranger graph is treated like the nearest familiar one
+_BLOCK_ROWS = 65536
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouterSettings(Settings):
+    members: int = bounded(4, 1, 64)  # trained apart and averaged
+    patterns: int = bounded(8, 1, 256)
+    width: int = bounded(16, 1, 1024)
+    steps: int = bounded(1500, 10, 1_000_000)
+    learning_rate: float = bounded(0.04, 1e-6, 1.0)
+    # Real graphs are less tidy than generated ones. Noise, in standard deviations, keeps the
+    # router from relying on fine distinctions that would not carry over.
+    signal_noise: float = bounded(0.6, 0.0, 10.0)
+    trait_noise: float = bounded(0.3, 0.0, 10.0)
+
+
+class Member(nn.Module):
+    def __init__(self, settings: RouterSettings, rng: torch.Generator) -> None:
+        super().__init__()
+        shape = (settings.patterns, _NUM_PIECES, len(SIGNALS))
+        self.raw_weights = nn.Parameter(0.7 * torch.randn(shape, generator=rng) - 3)
+        self.hidden = Linear(NUM_TRAITS, settings.width, rng)
+        self.prior = Linear(settings.width, settings.patterns, rng)
+        self.trust = Linear(settings.width, settings.patterns * len(SIGNALS), rng)
+        self.trust.weight.data *= 0.1
+
+    def forward(self, traits: Tensor) -> tuple[Tensor, Tensor]:
+        """Each graph's pattern logits `[graphs, patterns]`, and weights for `pieces`."""
+        hidden = self.hidden(traits).tanh()
+        trust = 2 * self.trust(hidden).sigmoid().view(len(traits), -1, 1, len(SIGNALS))
+        # Never negative, so that more of a signal cannot lower a score.
+        return self.prior(hidden) - 3, (functional.softplus(self.raw_weights) * trust).flatten(2)
+
+
+def pieces(signals: Tensor) -> Tensor:
+    """`[..., signals]` to `[..., 3 * signals]`, all zero for a typical node."""
+    parts = [signals.clamp(max=0), signals.clamp(0, _KNEE), (signals - _KNEE).relu()]
+    return torch.cat(parts, dim=-1)
+
+
+class EvidenceRouter(nn.Module):
+    trait_mean: Tensor
+    trait_spread: Tensor
+
+    def __init__(self, settings: RouterSettings, rng: torch.Generator) -> None:
+        super().__init__()
+        self.settings = settings
+        self.members = nn.ModuleList(Member(settings, rng) for _ in range(settings.members))
+        self.register_buffer("trait_mean", torch.zeros(NUM_TRAITS))
+        self.register_buffer("trait_spread", torch.ones(NUM_TRAITS))
+
+    def standardised(self, traits: Tensor) -> Tensor:
+        return ((traits - self.trait_mean) / self.trait_spread).clamp(-_MAX_TRAIT, _MAX_TRAIT)
+
+    @torch.inference_mode()
+    def contributions(self, signals: Array, traits: Array) -> Array:
+        """`[nodes, kinds]`. A row adds up to the node's log odds against a typical node's."""
+        graph = self.standardised(torch.tensor(traits))[None]
+        routes = [member(graph) for member in self.members]
+        membership = [[signal.kind == kind for kind in KINDS] for signal in SIGNALS.values()]
+        to_kinds = np.tile(membership, (_NUM_PIECES, 1))
+        blocks = []
+        for block in torch.tensor(signals).split(_BLOCK_ROWS):
+            values = pieces(block).double().numpy()
+            slopes = sum(_slopes(values, logits[0], weights[0]) for logits, weights in routes)
+            blocks.append((slopes * values) @ to_kinds / len(routes))
+        return np.concatenate(blocks)
+
+
+def _slopes(values: Array, logits: Tensor, pattern_weights: Tensor) -> Array:
+    """Weights for each node's pieces whose dot product with them is exactly its score.
+
+    The score is `s = log sum(p * exp(t))` over the patterns' priors `p` and sums `t`. Since
+    `exp(t) - 1 = t * exprel(t)`, it equals `sum(p * exprel(t) * t) / exprel(s)`.
+    """
+    prior, weights = logits.double().softmax(dim=0).numpy(), pattern_weights.double().numpy()
+    sums = values @ weights.T
+    score = np.log(np.exp(sums) @ prior)
+    return (prior * special.exprel(sums) / special.exprel(score)[:, None]) @ weights

@@ -1,0 +1,46 @@
+"""All the signals of a graph that need no trained weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from data_contracts.graph import Array, Matrix
+from gadmore_core.evidence._attributes import attribute_signals
+from gadmore_core.evidence._connectivity import connectivity_signals
+from gadmore_core.evidence._edges import Edges
+from gadmore_core.evidence._groups import group_signals
+from gadmore_core.evidence._likeness import likeness_of
+from gadmore_core.evidence._neighbours import neighbour_signals
+from gadmore_core.evidence._profiles import profiles_of
+from gadmore_core.evidence._signals import calibrated, centre_and_spread
+
+NUM_TRAITS = 5
+
+
+@dataclass(frozen=True)
+class Evidence:
+    signals: dict[str, Array]  # each [num_nodes], calibrated
+    traits: Array  # [NUM_TRAITS], what sort of graph this is
+    coordinates: Array  # [num_nodes, at most 128], the features in a form fit for learning
+
+
+def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
+    """`adjacency` is symmetric, 0/1 and without loops."""
+    edges, profiles = Edges(adjacency), profiles_of(x)
+    likeness = likeness_of(edges, profiles.components)
+    raw = {
+        **neighbour_signals(edges, profiles, likeness),
+        **attribute_signals(profiles),
+        **group_signals(edges, likeness),
+        **connectivity_signals(edges),
+    }
+    traits = [
+        float(profiles.are_words),
+        np.log1p(profiles.components.any(axis=0).sum()),
+        likeness.of_ends.sum() / max(1, len(edges.tail)),  # homophily
+        np.median(raw["degree"]),
+        np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
+    ]
+    signals = {name: calibrated(name, values) for name, values in raw.items()}
+    return Evidence(signals, np.array(traits, dtype=np.float32), profiles.coordinates)

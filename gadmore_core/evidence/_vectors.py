@@ -1,0 +1,28 @@
+"""Row-wise helpers for the evidence modules."""
+
+import numpy as np
+
+from data_contracts.graph import Array
+
+# Relative to the longest row. Anything shorter is round-off and has no direction.
+_NEGLIGIBLE = 1e-6
+
+
+def row_dots(first: Array, second: Array) -> Array:
+    return np.einsum("ij,ij->i", first, second)
+
+
+def lengths(vectors: Array) -> Array:
+    return np.sqrt(row_dots(vectors, vectors))
+
+
+def directions(vectors: Array) -> Array:
+    length = lengths(vectors)
+    scale = np.divide(1, length, np.zeros_like(length), where=length > _NEGLIGIBLE * length.max())
+    return (vectors * scale[:, None]).astype(np.float32)
+
+
+def log_size(sizes: Array) -> Array:
+    """A logarithm of non-negative sizes that ignores their unit and accepts zeros."""
+    positive = sizes[sizes > _NEGLIGIBLE * np.quantile(sizes, 0.99)]
+    return np.log(0.1 + sizes / (np.median(positive) if len(positive) else 1))

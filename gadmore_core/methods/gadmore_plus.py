@@ -1,0 +1,158 @@
+"""The default detector: GAD-MoRE's error and four other kinds of evidence, combined by a router."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from data_contracts.graph import Array, Graph
+from gadmore_core.adjacency import undirected_adjacency, without_loops
+from gadmore_core.combination import (
+    EvidenceRouter,
+    Lesson,
+    RouterSettings,
+    lesson_from,
+    train_router,
+)
+from gadmore_core.epochs import Epoch, EpochListener
+from gadmore_core.evidence import (
+    KINDS,
+    RECONSTRUCTION_SIGNAL,
+    SIGNALS,
+    measure_evidence,
+    reconstruction_signal,
+)
+from gadmore_core.generated import random_task
+from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
+from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.model import ModelSettings
+from gadmore_core.paper_options import PaperOptions
+from gadmore_core.settings import Settings, bounded, prefixed, within
+
+if TYPE_CHECKING:
+    from gadmore_core.adaptation import KnownNodes
+
+# Raise this when a signal changes, so that cached graphs are rebuilt.
+_EVIDENCE_VERSION = 1
+
+_NO_OPTIONS = PaperOptions()  # one configuration serves every graph
+_NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
+_TASKS_PER_REPORT = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class GadMorePlusSettings(Settings):
+    num_tasks: int = bounded(1000, 1, 1_000_000)
+    reconstruction: GadMoreSettings = _NARROW
+    router: RouterSettings = field(default_factory=RouterSettings)
+
+
+class GadMorePlus(Method[GadMorePlusSettings]):
+    name = "gadmore-plus"
+    default_settings = GadMorePlusSettings()
+    router: EvidenceRouter
+
+    def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
+        super().__init__(changes)
+        self.reconstruction = GadMore(self.settings.reconstruction.flat())
+
+    def recipe(self, options: PaperOptions) -> dict[str, Any]:
+        return {"evidence": _EVIDENCE_VERSION, **self.reconstruction.recipe(_NO_OPTIONS)}
+
+    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        adjacency = without_loops(undirected_adjacency(graph))
+        evidence = measure_evidence(graph.x, adjacency)
+        aligned = self.reconstruction.prepare(graph, _NO_OPTIONS)
+        return PreparedGraph(
+            columns=evidence.signals | prefixed("aligned", aligned.columns),
+            matrices={
+                "traits": evidence.traits,
+                "coordinates": evidence.coordinates,
+                "adjacency": adjacency,
+                "x": graph.x,  # a source's practice tasks are cut from the graph itself
+                **prefixed("aligned", aligned.matrices),
+            },
+        )
+
+    def fit(
+        self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
+    ) -> None:
+        """Reports the reconstruction model's epochs, then batches of tasks, then the router."""
+        epochs = self.settings.reconstruction.training.epochs
+        total = epochs + self.settings.num_tasks // _TASKS_PER_REPORT + 1
+
+        def report(number: int, figures: dict[str, float]) -> None:
+            if on_epoch is not None:
+                on_epoch(Epoch(number, total, figures))
+
+        aligned = [_aligned(source) for source in sources]
+        self.reconstruction.fit(aligned, seed, lambda epoch: report(epoch.number, epoch.figures))
+        lessons = []
+        for lesson, _ in self.practise(sources, seed):
+            lessons.append(lesson)
+            if len(lessons) % _TASKS_PER_REPORT == 0:
+                report(epochs + len(lessons) // _TASKS_PER_REPORT, {"tasks": len(lessons)})
+        report(total, {"loss/router": self.fit_router(lessons, seed)})
+
+    def practise(
+        self, sources: Sequence[PreparedGraph], seed: int
+    ) -> Iterator[tuple[Lesson, list[str]]]:
+        """Each practice task's lesson, and the kinds of anomaly planted in it."""
+        graphs = [_graph(source) for source in sources]
+        for index in range(self.settings.num_tasks):
+            rng = np.random.default_rng([seed, index])
+            task, kinds = random_task(graphs, rng)
+            prepared = self.prepare(task.graph, _NO_OPTIONS)
+            traits = prepared.matrices["traits"]
+            yield lesson_from(self.signals(prepared), traits, task.labels, rng), kinds
+
+    def fit_router(self, lessons: Sequence[Lesson], seed: int) -> float:
+        rng = torch.Generator().manual_seed(seed)
+        self.router = EvidenceRouter(self.settings.router, rng)
+        return train_router(self.router, lessons, rng)
+
+    def signals(self, graph: PreparedGraph) -> Array:
+        """`[nodes, signals]`, calibrated."""
+        errors = self.reconstruction.score(_aligned(graph))
+        columns = graph.columns | {RECONSTRUCTION_SIGNAL: reconstruction_signal(errors)}
+        return np.stack([columns[name] for name in SIGNALS], axis=1)
+
+    def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
+        parts = self.router.contributions(self.signals(graph), graph.matrices["traits"])
+        return parts.sum(axis=1), dict(zip(KINDS, parts.T, strict=True))
+
+    def score(self, graph: PreparedGraph) -> Array:
+        return self.explain(graph)[0]
+
+    def adapt(self, graph: PreparedGraph, known: "KnownNodes") -> tuple[Array, dict[str, Array]]:
+        # Here, because scikit-learn takes longer to import than a small graph takes to score.
+        from gadmore_core.adaptation import adapted_parts, views_of
+
+        zero_shot, parts = self.explain(graph)
+        matrices = graph.matrices
+        views = views_of(matrices["coordinates"], self.signals(graph), matrices["adjacency"])
+        weight, learned = adapted_parts(views, zero_shot, known)
+        parts = {kind: weight * part for kind, part in parts.items()}
+        return weight * zero_shot + learned, parts | {"known_nodes": learned}
+
+    def state(self) -> dict[str, Array]:
+        router = {name: value.numpy() for name, value in self.router.state_dict().items()}
+        return prefixed("reconstruction", self.reconstruction.state()) | prefixed("router", router)
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        self.reconstruction.restore(within("reconstruction", state))
+        self.router = EvidenceRouter(self.settings.router, torch.Generator())
+        router = within("router", state)
+        self.router.load_state_dict({name: torch.from_numpy(router[name]) for name in router})
+
+
+def _aligned(graph: PreparedGraph) -> PreparedGraph:
+    return PreparedGraph(within("aligned", graph.columns), within("aligned", graph.matrices))
+
+
+def _graph(prepared: PreparedGraph) -> Graph:
+    edge_index = np.stack(sparse.triu(prepared.matrices["adjacency"]).coords)
+    return Graph(x=prepared.matrices["x"], edge_index=edge_index)

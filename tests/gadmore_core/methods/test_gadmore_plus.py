@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+from data_contracts.readers import read_labelled_graph
+from gadmore_core import Detector, Graph
+from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.evidence import KINDS
+from gadmore_core.generated import CommunitySettings, community_graph, plant
+from gadmore_core.methods.model_file import load_model
+from gadmore_core.methods.registry import create_method
+from gadmore_core.metrics import detection_metrics
+from gadmore_core.paper_options import PaperOptions
+from tests.support import planted_graph
+
+REFERENCE = [[0.051, 0.2467, 0.4869, 0.2192, 0.1854], [0.0562, 0.2126, 0.3651, 0.1381, 0.2466]]
+BRIEF = {
+    "num_tasks": 3,
+    "router.members": 1,
+    "router.steps": 20,
+    "reconstruction.training.epochs": 2,
+}
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return Detector.pretrained()
+
+
+def auroc(detector, labelled):
+    scores = detector.score(labelled.graph).sort_values("node_id")["score"].to_numpy()
+    return detection_metrics(scores, labelled.labels)["auroc"]
+
+
+def test_the_bundled_weights_are_small_and_have_the_default_settings():
+    assert BUNDLED_WEIGHTS.stat().st_size <= 8_000_000
+    assert load_model(BUNDLED_WEIGHTS).settings == create_method("gadmore-plus").settings
+
+
+def test_the_bundled_detector_still_gives_its_reference_scores(detector):
+    """Catches a signal that changed under weights trained for the old one. It says nothing about
+    accuracy. After `make weights`, replace the numbers with the ones that the failure shows."""
+    node = np.arange(200)
+    table = np.sin(np.outer(node + 1, np.arange(1, 7)) ** 1.5 % 7)
+    words = (np.outer(node + 3, np.arange(150) + 2) ** 2 % 211 < 15) * 1.0
+    ring = np.array(np.triu_indices(8, k=1)) * 11
+    edge_index = np.hstack([[node, (node * 7 + 1) % 200], [node, (node + 1) % 200], ring])
+    found = [
+        detector.score(Graph(x=x, edge_index=edge_index))[list(KINDS)]
+        .abs()
+        .mean()
+        .round(4)
+        .tolist()
+        for x in (table, words)
+    ]
+    assert found == [pytest.approx(row, abs=2e-3) for row in REFERENCE]
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        pytest.param({"num_features": 500, "words_per_node": 20}, id="words"),
+        pytest.param({"num_features": 64}, id="embeddings"),
+    ],
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_the_usual_injection_is_found(detector, seed, features):
+    assert auroc(detector, planted_graph(seed, num_nodes=1500, num_cliques=3, **features)) > 0.97
+
+
+@pytest.mark.parametrize("num_features", [0, 1])
+def test_rings_are_found_with_one_column_or_none(detector, num_features):
+    rng = np.random.default_rng(0)
+    graph = community_graph(CommunitySettings(), rng)
+    graph = Graph(x=graph.x[:, :num_features], edge_index=graph.edge_index)
+    assert auroc(detector, plant(graph, ["rings"], 0.03, rng)) > 0.95
+
+
+@pytest.mark.parametrize("evidence", ["groups", "neighbours", "attributes"])
+def test_the_largest_part_of_a_score_names_the_cause(detector, evidence):
+    graph = community_graph(CommunitySettings(num_features=24), np.random.default_rng(0))
+    x, edge_index, odd = graph.x.copy(), graph.edge_index, np.arange(15)
+    if evidence == "groups":
+        edge_index = np.hstack([edge_index, np.triu_indices(15, k=1)])
+    elif evidence == "neighbours":  # ordinary rows, in the wrong places
+        x[odd] = x[odd + 100]
+    else:  # the direction that the neighbours share, much farther out
+        x[odd] *= 5
+    scores = detector.score(Graph(x=x, edge_index=edge_index)).set_index("node_id")
+    np.testing.assert_allclose(scores[list(KINDS)].sum(axis=1), scores["score"])
+    assert scores.loc[odd, list(KINDS)].mean().idxmax() == evidence
+
+
+def test_the_paper_suites_options_change_nothing():
+    method, graph = load_model(BUNDLED_WEIGHTS), planted_graph().graph
+    switched = PaperOptions(divide_by_row_sum=True, add_self_loops=False)
+    assert method.recipe(switched) == method.recipe(PaperOptions())
+    scores = [
+        method.score(method.prepare(graph, options)) for options in (switched, PaperOptions())
+    ]
+    np.testing.assert_array_equal(*scores)
+
+
+def test_training_is_repeatable_and_survives_saving(tmp_path):
+    graph = planted_graph().graph
+    first, again, other = (Detector.train([graph], seed=seed, settings=BRIEF) for seed in (0, 0, 1))
+    again.save(tmp_path / "model.safetensors")
+    loaded = Detector.load(tmp_path / "model.safetensors")
+    assert_frame_equal(loaded.score(graph), first.score(graph), check_exact=True)
+    assert not other.score(graph).equals(first.score(graph))
+
+
+@pytest.mark.parametrize(
+    ("file", "floor"),
+    [("cora.mat", 0.97), ("citeseer.mat", 0.97), ("Amazon.mat", 0.85), ("Facebook.mat", 0.88)],
+)
+def test_the_bundled_detector_on_real_graphs(detector, real_graphs, file, floor):
+    assert auroc(detector, read_labelled_graph(real_graphs / file)) >= floor
