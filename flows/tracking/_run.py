@@ -1,6 +1,7 @@
 """One MLflow run."""
 
 import json
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -52,7 +53,8 @@ class Run:
 
     def describe(self, markdown: str) -> None:
         """Set the text at the top of the run's page."""
-        self.set_tag(MLFLOW_RUN_NOTE, markdown)
+        # The page puts no space between a table's cells.
+        self.set_tag(MLFLOW_RUN_NOTE, re.sub(r"(?<=[^-:]) \|", "&emsp;|", markdown))
 
 
 @contextmanager

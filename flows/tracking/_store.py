@@ -20,6 +20,9 @@ from flows.home import home
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 
+# Otherwise the UI opens in its layout for language models.
+_EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
+
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -55,7 +58,7 @@ def open_experiment(name: str) -> str:
             store = client()
             experiment = store.get_experiment_by_name(name)
             if experiment is None:
-                return store.create_experiment(name, artifacts)
+                return store.create_experiment(name, artifacts, _EXPERIMENT_TAGS)
             if experiment.lifecycle_stage == "deleted":  # its name stays taken
                 store.restore_experiment(experiment.experiment_id)
             return experiment.experiment_id
@@ -75,5 +78,5 @@ def how_to_view() -> str:
     command = shlex.join([str(mlflow), "ui", "--workers", "1", "--backend-store-uri", uri])
     return (
         "To review the run in MLflow, start this and open http://127.0.0.1:5000\n"
-        f"  DO_NOT_TRACK=1 {command}"
+        f"  DO_NOT_TRACK=1 MLFLOW_MODEL_CATALOG_URI= {command}"
     )
