@@ -3,12 +3,13 @@
     GADMORE_DATA_MIRROR=FOLDER python -m benchmarks.evidence
 
 It rebuilds the bundled detector's practice tasks, and retrains its router for each row. That takes
-about ten minutes on two cores. No label of a real graph is used for training.
+about seven minutes. No label of a real graph is used for training.
 """
 
 import copy
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from scipy import stats
@@ -34,8 +35,7 @@ Cell = tuple[str, str, float]
 
 
 def main() -> None:
-    method = load_model(BUNDLED_WEIGHTS)
-    assert isinstance(method, GadMorePlus)
+    method = cast(GadMorePlus, load_model(BUNDLED_WEIGHTS))
     graphs = {name: read(name) for name in TARGETS + _INJECTED + _ORGANIC}
     prepared = {name: _prepare(method, labelled.graph) for name, labelled in graphs.items()}
     scores = {name: method.score(graph) for name, graph in prepared.items()}
