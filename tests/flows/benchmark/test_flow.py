@@ -85,10 +85,10 @@ def test_training_sees_only_sources_and_a_failure_keeps_finished_seeds(
 
 def test_gadmore_plus_runs_with_its_evidence_in_the_scores(monkeypatch):
     monkeypatch.setitem(SUITES, "demo", replace(SUITES["demo"], datasets=(SOURCE, TARGET)))
-    folder = full_benchmark("demo", "gadmore-plus", 1, {"gadmore-plus.num_tasks": 20})
+    folder = full_benchmark("demo", "gadmore-plus", 1, {"gadmore-plus.num_tasks": 100})
     [auroc] = pd.read_parquet(folder / "results.parquet")["auroc"]
     assert auroc > 0.9
     scores = pd.read_parquet(folder / "gadmore-plus/seed-0/scores" / f"{TARGET.name}.parquet")
     assert scores[list(KINDS)].sum(axis=1).to_numpy() == pytest.approx(scores["score"].to_numpy())
     metrics = runs_by_name()["gadmore-plus seed 0"].data.metrics
-    assert metrics["tasks"] == 20 and metrics["loss/router"] > 0
+    assert metrics["tasks"] == 100 and metrics["loss/router"] > 0
