@@ -15,6 +15,7 @@ from gadmore_core.metrics import detection_metrics
 _BACKGROUND_NODES, _BACKGROUND_WORTH = 300, 40
 _ALARM_QUANTILE = 0.9
 _ZERO_SHOT_BONUS = ((0.85, 1), (0, 4))  # log weight, rising over this range of AUROC
+_ENOUGH_ANOMALIES = 5  # with fewer, the vote is mostly luck and cannot overturn the ranking
 _DECISIVENESS = 1.0  # log weight gained for each standard error of advantage
 
 
@@ -75,4 +76,5 @@ def _votes(held_out: list[Array], labels: Array) -> Array:
     # Learners know only the sorts of anomaly that were labelled. So a zero-shot ranking that
     # finds those too is kept, for the sorts that were not.
     log_weights[0] += np.interp(auroc[0], *_ZERO_SHOT_BONUS)
-    return special.softmax(log_weights)
+    trust = min(1, labels.sum() / _ENOUGH_ANOMALIES)
+    return trust * special.softmax(log_weights) + (1 - trust) * np.eye(len(held_out))[0]

@@ -52,6 +52,13 @@ def test_labels_do_not_spoil_a_ranking_that_was_right(detector, anomalous, norma
     assert auroc_on_the_rest(detector.adapt(GRAPH, known), PLANTED.labels, known) > before - 0.02
 
 
+@pytest.mark.parametrize("node", np.flatnonzero(~PLANTED.labels)[:4].tolist())
+def test_one_surprising_label_does_not_discard_the_ranking(detector, node):
+    adapted = detector.adapt(GRAPH, {node: 1})
+    assert auroc_on_the_rest(adapted, PLANTED.labels, [node]) > 0.95
+    assert by_node(adapted)[node] > by_node(detector)[node]
+
+
 def test_dismissing_some_false_alarms_marks_down_their_like(detector):
     x, merchants = GRAPH.x.copy(), np.flatnonzero(~PLANTED.labels)[:30]
     x[merchants] = 12 + 0.3 * x[merchants]
