@@ -49,6 +49,10 @@ def small_network(seed=0, dtype=torch.float64, used=True, **settings):
     return network.double() if dtype == torch.float64 else network
 
 
+def by_node(detector, graph):
+    return detector.score(graph).sort_values("node_id")["score"].to_numpy()
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

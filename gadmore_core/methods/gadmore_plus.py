@@ -121,7 +121,10 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         return np.stack([columns[name] for name in SIGNALS], axis=1)
 
     def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
-        parts = self.router.contributions(self.signals(graph), graph.matrices["traits"])
+        return self._combine(self.signals(graph), graph.matrices["traits"])
+
+    def _combine(self, signals: Array, traits: Array) -> tuple[Array, dict[str, Array]]:
+        parts = self.router.contributions(signals, traits)
         return parts.sum(axis=1), dict(zip(KINDS, parts.T, strict=True))
 
     def score(self, graph: PreparedGraph) -> Array:
@@ -131,9 +134,9 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         # Here, because scikit-learn takes longer to import than a small graph takes to score.
         from gadmore_core.adaptation import adapted_parts, views_of
 
-        zero_shot, parts = self.explain(graph)
-        matrices = graph.matrices
-        views = views_of(matrices["coordinates"], self.signals(graph), matrices["adjacency"])
+        signals, matrices = self.signals(graph), graph.matrices
+        zero_shot, parts = self._combine(signals, matrices["traits"])
+        views = views_of(matrices["coordinates"], signals, matrices["adjacency"])
         weight, learned = adapted_parts(views, zero_shot, known)
         parts = {kind: weight * part for kind, part in parts.items()}
         return weight * zero_shot + learned, parts | {"known_nodes": learned}

@@ -5,7 +5,7 @@ from pandas.testing import assert_frame_equal
 
 from gadmore_core import Detector, Graph, UserError
 from gadmore_core.metrics import detection_metrics
-from tests.support import QUICK, planted_graph
+from tests.support import QUICK, by_node, planted_graph
 
 RING = np.stack([np.arange(40), np.roll(np.arange(40), 1)])
 NOISE = np.random.default_rng(0).standard_normal((40, 100))
@@ -21,10 +21,6 @@ def train(seed=0):
 @pytest.fixture(scope="module", params=[train, Detector.pretrained], ids=["gadmore", "bundled"])
 def detector(request):
     return request.param()
-
-
-def by_node(detector, graph):
-    return detector.score(graph).sort_values("node_id")["score"].to_numpy()
 
 
 def test_planted_anomalies_in_an_unseen_graph_rank_high(detector):

@@ -8,7 +8,7 @@ from gadmore_core import Detector, Graph, UserError
 from gadmore_core.adaptation._learners import Examples, kernel_regression
 from gadmore_core.generated import subgraph
 from gadmore_core.metrics import detection_metrics
-from tests.support import QUICK, planted_graph
+from tests.support import QUICK, by_node, planted_graph
 
 PLANTED = planted_graph(num_nodes=1000, num_cliques=2, num_features=8)
 GRAPH = PLANTED.graph
@@ -28,13 +28,9 @@ def some_of(labels, anomalous, normal):
     return {node: int(labels[node]) for node in known}
 
 
-def by_node(detector, graph=GRAPH):
-    return detector.score(graph).sort_values("node_id")["score"].to_numpy()
-
-
 def auroc_on_the_rest(detector, labels, known):
     rest = np.setdiff1d(np.arange(len(labels)), list(known))
-    return detection_metrics(by_node(detector)[rest], labels[rest])["auroc"]
+    return detection_metrics(by_node(detector, GRAPH)[rest], labels[rest])["auroc"]
 
 
 @pytest.mark.parametrize(("anomalous", "normal"), [(20, 80), (20, 0)])
@@ -56,7 +52,7 @@ def test_labels_do_not_spoil_a_ranking_that_was_right(detector, anomalous, norma
 def test_one_surprising_label_does_not_discard_the_ranking(detector, node):
     adapted = detector.adapt(GRAPH, {node: 1})
     assert auroc_on_the_rest(adapted, PLANTED.labels, [node]) > 0.95
-    assert by_node(adapted)[node] > by_node(detector)[node]
+    assert by_node(adapted, GRAPH)[node] > by_node(detector, GRAPH)[node]
 
 
 def test_dismissing_some_false_alarms_marks_down_their_like(detector):
@@ -83,7 +79,9 @@ def test_the_order_of_nodes_and_the_form_of_the_labels_do_not_matter(detector):
     table = pd.DataFrame({"node_id": order.argsort()[list(known)], "label": known.values()})[::-1]
     shuffled = subgraph(GRAPH, order)
     found = by_node(detector.adapt(shuffled, table), shuffled)
-    assert stats.spearmanr(found, by_node(detector.adapt(GRAPH, known))[order]).statistic > 0.99
+    assert (
+        stats.spearmanr(found, by_node(detector.adapt(GRAPH, known), GRAPH)[order]).statistic > 0.99
+    )
 
 
 def test_held_out_kernel_predictions_ignore_the_examples_own_target():

@@ -11,7 +11,7 @@ from gadmore_core.methods.model_file import load_model
 from gadmore_core.methods.registry import create_method
 from gadmore_core.metrics import detection_metrics
 from gadmore_core.paper_options import PaperOptions
-from tests.support import planted_graph
+from tests.support import by_node, planted_graph
 
 REFERENCE = [[0.051, 0.2467, 0.4869, 0.2192, 0.1854], [0.0562, 0.2126, 0.3651, 0.1381, 0.2466]]
 BRIEF = {
@@ -28,7 +28,7 @@ def detector():
 
 
 def auroc(detector, labelled):
-    scores = detector.score(labelled.graph).sort_values("node_id")["score"].to_numpy()
+    scores = by_node(detector, labelled.graph)
     return detection_metrics(scores, labelled.labels)["auroc"]
 
 
