@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from data_contracts.audit import Audit
 from data_contracts.errors import InvalidDataError
-from data_contracts.limits import MAX_FEATURE_MAGNITUDE, MAX_FEATURES, MAX_NODES
+from data_contracts.limits import (
+    MAX_EDGES,
+    MAX_FEATURE_MAGNITUDE,
+    MAX_FEATURES,
+    MAX_NODES,
+    check_limit,
+)
+from data_contracts.records import Records
 
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Array | sparse.csr_array
@@ -17,15 +26,27 @@ _REAL_KINDS = "biuf"
 
 
 class Graph:
-    """Node features and edges, checked once. It never holds labels or a name.
+    """Node features and edges, checked once. It never holds labels.
 
     `x` is float32 `[num_nodes, num_features]`, dense or CSR. `edge_index` is int64
     `[2, num_edges]` and keeps the direction, repeats and self-loops that it was given.
+    A graph from tables keeps their columns in `records`, and its `x` has none.
     """
 
-    def __init__(self, *, x: Any, edge_index: Any) -> None:
+    def __init__(
+        self,
+        *,
+        x: Any,
+        edge_index: Any,
+        node_ids: pd.Index | None = None,
+        records: Records | None = None,
+        audit: Audit | None = None,
+    ) -> None:
         self.x: Matrix = _checked_features(x)
         self.edge_index: Array = _checked_edges(edge_index, self.num_nodes)
+        self.node_ids = pd.RangeIndex(self.num_nodes) if node_ids is None else node_ids
+        self.records = records or Records()
+        self.audit = audit or Audit()
 
     @property
     def num_nodes(self) -> int:
@@ -33,18 +54,20 @@ class Graph:
 
     @property
     def num_features(self) -> int:
-        return self.x.shape[1]
+        return self.x.shape[1] + len(self.records.node_columns)
 
     @property
     def num_edges(self) -> int:
         return self.edge_index.shape[1]
 
     def same_as(self, other: "Graph") -> bool:
-        """Whether both hold the same features, and the same edges in the same order."""
+        """Whether both hold the same nodes, and the same edges in the same order."""
         return self is other or (
             self.x.shape == other.x.shape
             and np.array_equal(self.edge_index, other.edge_index)
             and not (self.x != other.x).sum()
+            and self.node_ids.equals(other.node_ids)
+            and self.records.same_as(other.records)
         )
 
     def __repr__(self) -> str:
@@ -134,6 +157,7 @@ def _checked_edges(edge_index: Any, num_nodes: int) -> Array:
         return np.empty((2, 0), dtype=np.int64)
     if edges.ndim != 2 or edges.shape[0] != 2:
         raise InvalidDataError(f"edge_index must have shape [2, num_edges], not {edges.shape}")
+    check_limit(edges.shape[1], MAX_EDGES, "edges")
     valid = (edges >= 0) & (edges < num_nodes)
     if edges.dtype.kind == "f":
         valid &= edges == np.floor(edges)

@@ -1,10 +1,23 @@
 """The largest input that is accepted."""
 
+from data_contracts.errors import InvalidDataError
+
 MAX_NODES = 50_000_000
+MAX_EDGES = 200_000_000
 MAX_FEATURES = 10_000_000
+MAX_COLUMNS = 100_000
+
+MAX_FILE_BYTES = 16 * 2**30  # unpacked
+MAX_XML_BYTES = 2**30  # a workbook or GraphML file, unpacked, takes many times this to parse
+MAX_LINE_BYTES = 4 * 2**20
 
 # The model squares embeddings in float32, which ends near 3e38.
 MAX_FEATURE_MAGNITUDE = 1e16
 
 # Adapting to labels takes time cubic in their number.
 MAX_KNOWN_NODES = 5000
+
+
+def check_limit(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InvalidDataError(f"it has {count:,} {what}, and the limit is {limit:,}")

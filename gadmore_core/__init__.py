@@ -2,7 +2,7 @@
 
 from gadmore_core import Detector, read_graph
 
-scores = Detector.pretrained().score(read_graph("graph.npz"))
+scores = Detector.pretrained().score(read_graph("edges.csv", nodes="nodes.csv"))
 """
 
 from importlib import import_module
@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from data_contracts.errors import GadmoreError, UserError
     from data_contracts.graph import Graph
-    from data_contracts.readers import read_graph
+    from data_contracts.readers import read_graph, read_labels
     from gadmore_core.detector import Detector
 
-__all__ = ["Detector", "GadmoreError", "Graph", "UserError", "read_graph"]
+__all__ = ["Detector", "GadmoreError", "Graph", "UserError", "read_graph", "read_labels"]
 
 # Imported on first use, so that the command line starts without NumPy, pandas or torch.
 _MODULES = {
@@ -23,6 +23,7 @@ _MODULES = {
     "Graph": "data_contracts.graph",
     "UserError": "data_contracts.errors",
     "read_graph": "data_contracts.readers",
+    "read_labels": "data_contracts.readers",
 }
 
 

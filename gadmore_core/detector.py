@@ -2,24 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import pandas as pd
 
-from data_contracts.errors import InvalidDataError, UserError
+from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
+from data_contracts.readers import read_graph
+from gadmore_core.epochs import EpochListener
+from gadmore_core.findings import findings_table
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
-from gadmore_core.paper_options import PaperOptions
-from gadmore_core.ranking import ranked_scores
+from gadmore_core.subject import Assessment, Subject
+
+if TYPE_CHECKING:
+    from gadmore_core.adaptation import KnownNodes, Labels
 
 BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "gadmore-plus.safetensors"
 
 
 class _Adaptation(NamedTuple):
-    graph: Graph
-    scores: pd.DataFrame
+    subject: Subject
+    assessment: Assessment
+    known: "KnownNodes"
 
 
 class Detector:
@@ -37,17 +43,19 @@ class Detector:
     @classmethod
     def train(
         cls,
-        graphs: Sequence[Graph],
+        graphs: Sequence[Any],
         *,
         method: str = DEFAULT_METHOD,
         seed: int = 0,
         settings: Mapping[str, Any] | None = None,
+        on_epoch: EpochListener | None = None,
     ) -> Self:
         """Train on source graphs, without labels. `settings` replaces defaults by dotted name."""
         if not graphs:
             raise InvalidDataError("training needs at least one graph")
         trained = create_method(method, settings)
-        trained.fit([trained.prepare(graph, PaperOptions()) for graph in graphs], seed)
+        sources = [trained.prepare_subject(Subject(_as_graph(graph))) for graph in graphs]
+        trained.fit(sources, seed, on_epoch)
         return cls(trained)
 
     @classmethod
@@ -62,27 +70,38 @@ class Detector:
             )
         save_model(self._method, Path(path))
 
-    def score(self, graph: Graph) -> pd.DataFrame:
-        """`node_id`, `score` and `rank`, most anomalous first. A higher score is more anomalous.
+    def score(self, graph: Any, *, top: int | None = None) -> pd.DataFrame:
+        """One row for each node, most anomalous first. A higher score is more anomalous.
 
-        With `gadmore-plus`, one more column for each kind of evidence holds its part of the score.
+        `graph` is a `Graph`, or anything that `read_graph` takes. `top` flags that many nodes, in
+        place of the usual rule.
         """
+        if top is not None and top < 0:
+            raise InvalidSettingError(f"top must be 0 or more, not {top}")
+        graph = _as_graph(graph)
         if self._adaptation is None:
-            return ranked_scores(*self._method.explain(self._method.prepare(graph, PaperOptions())))
-        if not graph.same_as(self._adaptation.graph):
+            subject = Subject(graph)
+            return findings_table(subject, self._method.assess(subject), top)
+        subject, assessment, known = self._adaptation
+        if not graph.same_as(subject.graph):
             raise UserError(
                 "this detector was adapted to another graph; adapt it to this one first"
             )
-        return self._adaptation.scores.copy()
+        return findings_table(subject, assessment, top, known)
 
-    def adapt(self, graph: Graph, labels: Mapping[int, int] | pd.Series | pd.DataFrame) -> Self:
+    def adapt(self, graph: Any, labels: "Labels") -> Self:
         """A new detector for this graph, which has learned from these labels and no earlier ones.
 
         `labels` maps node ids to 1 (anomalous) or 0 (normal), or is a table with the columns
-        `node_id` and `label`. One class alone is enough.
+        `node_id` and `label`, as `read_labels` returns. One class alone is enough.
         """
         from gadmore_core.adaptation import known_nodes
 
-        known = known_nodes(labels, graph.num_nodes)
-        scores, parts = self._method.adapt(self._method.prepare(graph, PaperOptions()), known)
-        return type(self)(self._method, _Adaptation(graph, ranked_scores(scores, parts)))
+        subject = Subject(_as_graph(graph))
+        known = known_nodes(labels, subject.graph.node_ids)
+        assessment = self._method.assess(subject, known)
+        return type(self)(self._method, _Adaptation(subject, assessment, known))
+
+
+def _as_graph(graph: Any) -> Graph:
+    return graph if isinstance(graph, Graph) else read_graph(graph)

@@ -1,7 +1,7 @@
 """The labels that a user gives, checked against the graph."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,15 @@ from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array
 from data_contracts.limits import MAX_KNOWN_NODES
 
+Labels: TypeAlias = Mapping[Any, int] | pd.Series | pd.DataFrame
+
 
 class KnownNodes(NamedTuple):
     nodes: Array  # [known]
     labels: Array  # [known], bool, true for an anomaly
 
 
-def known_nodes(labels: Mapping[int, int] | pd.Series | pd.DataFrame, num_nodes: int) -> KnownNodes:
+def known_nodes(labels: Labels, node_ids: pd.Index) -> KnownNodes:
     """From node id to label, or from a table with the columns `node_id` and `label`."""
     if isinstance(labels, pd.DataFrame):
         if not {"node_id", "label"} <= set(labels.columns):
@@ -25,16 +27,20 @@ def known_nodes(labels: Mapping[int, int] | pd.Series | pd.DataFrame, num_nodes:
             )
         labels = labels.set_index("node_id")["label"]
     checked: dict[int, bool] = {}
-    for node, label in labels.items():
-        if not (isinstance(node, int | np.integer) and 0 <= node < num_nodes):
-            raise InvalidDataError(
-                f"a label names node {node!r}, but the nodes are numbered 0 to {num_nodes - 1}"
+    pairs = list(labels.items())
+    positions = _positions([node for node, _ in pairs], node_ids)
+    for (node, label), position in zip(pairs, positions, strict=True):
+        if position < 0:
+            numbered = isinstance(node_ids, pd.RangeIndex)
+            known = (
+                f"numbered 0 to {len(node_ids) - 1}" if numbered else f"named like {node_ids[0]!r}"
             )
+            raise InvalidDataError(f"a label names node {node!r}, but the nodes are {known}")
         if pd.isna(label) or label not in (0, 1):
             raise InvalidDataError(
                 f"node {node} has the label {label!r}; use 1 for anomalous and 0 for normal"
             )
-        if checked.setdefault(int(node), bool(label)) != bool(label):
+        if checked.setdefault(int(position), bool(label)) != bool(label):
             raise InvalidDataError(f"node {node} is labelled both anomalous and normal")
     if not checked:
         raise InvalidDataError("adapting needs at least one labelled node")
@@ -44,3 +50,11 @@ def known_nodes(labels: Mapping[int, int] | pd.Series | pd.DataFrame, num_nodes:
             "keep the anomalies and a sample of the normal nodes"
         )
     return KnownNodes(np.array(list(checked)), np.array(list(checked.values())))
+
+
+def _positions(nodes: list[Any], node_ids: pd.Index) -> Array:
+    """Ids match as text, since a CSV file cannot say whether 17 is a number. -1 if unknown."""
+    spelled = node_ids.map(str) if node_ids.dtype == object else node_ids.astype(str)
+    if not spelled.is_unique:
+        return node_ids.get_indexer(pd.Index(nodes, dtype=object, tupleize_cols=False))
+    return spelled.get_indexer([str(node) for node in nodes])

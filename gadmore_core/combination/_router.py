@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from data_contracts.graph import Array
-from gadmore_core.evidence import KINDS, NUM_TRAITS, SIGNALS
+from gadmore_core.evidence import NUM_TRAITS, SIGNALS
 from gadmore_core.layers import Linear
 from gadmore_core.settings import Settings, bounded
 
@@ -77,16 +77,15 @@ class EvidenceRouter(nn.Module):
 
     @torch.inference_mode()
     def contributions(self, signals: Array, traits: Array) -> Array:
-        """`[nodes, kinds]`. A row adds up to the node's log odds against a typical node's."""
+        """`[nodes, signals]`. A row adds up to the node's log odds against a typical node's."""
         graph = self.standardised(torch.tensor(traits))[None]
         routes = [member(graph) for member in self.members]
-        membership = [[signal.kind == kind for kind in KINDS] for signal in SIGNALS.values()]
-        to_kinds = np.tile(membership, (_NUM_PIECES, 1))
+        to_signals = np.tile(np.eye(len(SIGNALS)), (_NUM_PIECES, 1))
         blocks = []
         for block in torch.tensor(signals).split(_BLOCK_ROWS):
             values = pieces(block).double().numpy()
             slopes = sum(_slopes(values, logits[0], weights[0]) for logits, weights in routes)
-            blocks.append((slopes * values) @ to_kinds / len(routes))
+            blocks.append((slopes * values) @ to_signals / len(routes))
         return np.concatenate(blocks)
 
 

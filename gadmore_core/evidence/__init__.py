@@ -3,7 +3,7 @@
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._measure import NUM_TRAITS, Evidence, measure_evidence
 from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL, reconstruction_signal
-from gadmore_core.evidence._signals import KINDS, SIGNALS
+from gadmore_core.evidence._signals import KINDS, SIGNALS, among_peers, by_kind
 
 __all__ = [
     "KINDS",
@@ -12,6 +12,8 @@ __all__ = [
     "SIGNALS",
     "Edges",
     "Evidence",
+    "among_peers",
+    "by_kind",
     "measure_evidence",
     "reconstruction_signal",
 ]

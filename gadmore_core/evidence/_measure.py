@@ -23,6 +23,7 @@ class Evidence:
     signals: dict[str, Array]  # each [num_nodes], calibrated
     traits: Array  # [NUM_TRAITS], what sort of graph this is
     coordinates: Array  # [num_nodes, at most 128], the features in a form fit for learning
+    triangles: Array  # [num_nodes]
 
 
 def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
@@ -43,4 +44,5 @@ def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
         np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
     ]
     signals = {name: calibrated(name, values) for name, values in raw.items()}
-    return Evidence(signals, np.array(traits, dtype=np.float32), profiles.coordinates)
+    triangles = edges.sum_at_nodes(edges.triangles) / 2
+    return Evidence(signals, np.array(traits, dtype=np.float32), profiles.coordinates, triangles)

@@ -1,10 +1,14 @@
 """Every signal, and its calibration within a graph."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.features import Peers
+
+_MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and never magnify it
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,37 @@ def centre_and_spread(name: str, values: Array) -> tuple[float, float]:
     defined = values[~np.isnan(values)]
     if len(defined) == 0:
         return 0, SIGNALS[name].min_spread
-    p10, p25, median, p75, p90 = np.quantile(defined, [0.1, 0.25, 0.5, 0.75, 0.9])
-    return median, max(((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2, SIGNALS[name].min_spread)
+    centre, spread = _centre_and_spread(defined)
+    return centre, max(spread, SIGNALS[name].min_spread)
 
 
 def calibrated(name: str, values: Array) -> Array:
     """Robust z-scores, compressed beyond 2. A node where the signal is undefined is typical."""
     centre, spread = centre_and_spread(name, values)
     z = np.nan_to_num((values - centre) / spread)
+    return _compressed(z)
+
+
+def among_peers(signals: Array, peers: Peers) -> Array:
+    """Calibrated signals `[nodes, signals]`, calibrated again within each group of peers."""
+    signals = signals.copy() if peers else signals
+    for group in peers:
+        z = 2 * np.sinh(signals[group] / 2)
+        centre, spread = _centre_and_spread(z)
+        signals[group] = _compressed((z - centre) / np.maximum(spread, _MIN_PEER_SPREAD))
+    return signals
+
+
+def by_kind(contributions: Array) -> dict[str, Array]:
+    """The columns of `[nodes, signals]`, added up for each kind of evidence."""
+    kinds = np.array([signal.kind for signal in SIGNALS.values()])
+    return {kind: contributions[:, kinds == kind].sum(axis=1) for kind in KINDS}
+
+
+def _centre_and_spread(values: Array) -> tuple[Any, Any]:
+    p10, p25, median, p75, p90 = np.quantile(values, [0.1, 0.25, 0.5, 0.75, 0.9], axis=0)
+    return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
+
+
+def _compressed(z: Array) -> Array:
     return (2 * np.arcsinh(z / 2)).astype(np.float32)

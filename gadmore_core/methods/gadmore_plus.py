@@ -19,9 +19,10 @@ from gadmore_core.combination import (
 )
 from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.evidence import (
-    KINDS,
     RECONSTRUCTION_SIGNAL,
     SIGNALS,
+    among_peers,
+    by_kind,
     measure_evidence,
     reconstruction_signal,
 )
@@ -31,16 +32,22 @@ from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.model import ModelSettings
 from gadmore_core.paper_options import PaperOptions
 from gadmore_core.settings import Settings, bounded, prefixed, within
+from gadmore_core.subject import Assessment, Subject
 
 if TYPE_CHECKING:
     from gadmore_core.adaptation import KnownNodes
 
 # Raise this when a signal changes, so that cached graphs are rebuilt.
-_EVIDENCE_VERSION = 1
+_EVIDENCE_VERSION = 2
 
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
 _NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
 _TASKS_PER_REPORT = 10
+
+# Links alone cannot tell a shop from a collector of stolen money. Amounts and times can, so with
+# them, having many neighbours counts for less.
+_POPULARITY_BESIDE_BEHAVIOUR = 0.4
+_IS_CONNECTIVITY = [signal.kind == "connectivity" for signal in SIGNALS.values()]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,11 +70,21 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         return {"evidence": _EVIDENCE_VERSION, **self.reconstruction.recipe(_NO_OPTIONS)}
 
     def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
-        adjacency = without_loops(undirected_adjacency(graph))
+        return self._prepare(graph, without_loops(undirected_adjacency(graph)))
+
+    def prepare_subject(self, subject: Subject) -> PreparedGraph:
+        """Behaviour stays out of the features, since it is weighed as evidence of its own."""
+        return self._prepare(subject.as_matrices(with_behaviour=False), subject.adjacency)
+
+    def _prepare(self, graph: Graph, adjacency: sparse.csr_array) -> PreparedGraph:
         evidence = measure_evidence(graph.x, adjacency)
         aligned = self.reconstruction.prepare(graph, _NO_OPTIONS)
         return PreparedGraph(
-            columns=evidence.signals | prefixed("aligned", aligned.columns),
+            columns={
+                **evidence.signals,
+                "triangles": evidence.triangles,
+                **prefixed("aligned", aligned.columns),
+            },
             matrices={
                 "traits": evidence.traits,
                 "coordinates": evidence.coordinates,
@@ -121,25 +138,32 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         return np.stack([columns[name] for name in SIGNALS], axis=1)
 
     def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
-        return self._combine(self.signals(graph), graph.matrices["traits"])
-
-    def _combine(self, signals: Array, traits: Array) -> tuple[Array, dict[str, Array]]:
-        parts = self.router.contributions(signals, traits)
-        return parts.sum(axis=1), dict(zip(KINDS, parts.T, strict=True))
+        parts = self.router.contributions(self.signals(graph), graph.matrices["traits"])
+        return parts.sum(axis=1), by_kind(parts)
 
     def score(self, graph: PreparedGraph) -> Array:
         return self.explain(graph)[0]
 
-    def adapt(self, graph: PreparedGraph, known: "KnownNodes") -> tuple[Array, dict[str, Array]]:
-        # Here, because scikit-learn takes longer to import than a small graph takes to score.
-        from gadmore_core.adaptation import adapted_parts, views_of
+    def assess(self, subject: Subject, known: "KnownNodes | None" = None) -> Assessment:
+        graph, behaviour = self.prepare_subject(subject), subject.behaviour
+        signals = among_peers(self.signals(graph), subject.peers)
+        contributions = self.router.contributions(signals, graph.matrices["traits"])
+        if {"amounts", "timing"} & behaviour.parts.keys():
+            contributions[:, _IS_CONNECTIVITY] *= _POPULARITY_BESIDE_BEHAVIOUR
+        parts = by_kind(contributions) | behaviour.parts
+        scores = contributions.sum(axis=1) + sum(behaviour.parts.values())
+        if known is not None:
+            # Here, because scikit-learn takes longer to import than a small graph takes to score.
+            from gadmore_core.adaptation import adapted_parts, views_of
 
-        signals, matrices = self.signals(graph), graph.matrices
-        zero_shot, parts = self._combine(signals, matrices["traits"])
-        views = views_of(matrices["coordinates"], signals, matrices["adjacency"])
-        weight, learned = adapted_parts(views, zero_shot, known)
-        parts = {kind: weight * part for kind, part in parts.items()}
-        return weight * zero_shot + learned, parts | {"known_nodes": learned}
+            own = np.column_stack([graph.matrices["coordinates"], *behaviour.columns()])
+            weight, learned = adapted_parts(
+                views_of(own, signals, subject.adjacency), scores, known
+            )
+            parts = {kind: weight * part for kind, part in parts.items()} | {"known_nodes": learned}
+            scores, contributions = weight * scores + learned, weight * contributions
+        by_signal = dict(zip(SIGNALS, contributions.T, strict=True))
+        return Assessment(scores, parts, by_signal, graph.columns["triangles"])
 
     def state(self) -> dict[str, Array]:
         router = {name: value.numpy() for name, value in self.router.state_dict().items()}

@@ -1,4 +1,4 @@
-"""What every method implements. Only `adapt` is handed labels, and nothing a graph's name."""
+"""What every method implements. Only `assess` is handed labels, and nothing a graph's name."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.epochs import EpochListener
 from gadmore_core.paper_options import PaperOptions
 from gadmore_core.settings import Settings
+from gadmore_core.subject import Assessment, Subject
 
 if TYPE_CHECKING:
     from gadmore_core.adaptation import KnownNodes
@@ -53,11 +54,17 @@ class Method(ABC, Generic[MethodSettings]):
         """The scores, and named parts that add up to them, if the method can split them."""
         return self.score(graph), {}
 
-    def adapt(self, graph: PreparedGraph, known: "KnownNodes") -> tuple[Array, dict[str, Array]]:
-        """Like `explain`, after learning from some of this graph's labels."""
-        raise InvalidSettingError(
-            f"the method {self.name} cannot learn from labels; gadmore-plus can"
-        )
+    def prepare_subject(self, subject: Subject) -> PreparedGraph:
+        """A user's graph, whose edges' behaviour becomes features."""
+        return self.prepare(subject.as_matrices(with_behaviour=True), PaperOptions())
+
+    def assess(self, subject: Subject, known: "KnownNodes | None" = None) -> Assessment:
+        """Score a user's graph, after learning from some of its labels if they are given."""
+        if known is not None:
+            raise InvalidSettingError(
+                f"the method {self.name} cannot learn from labels; gadmore-plus can"
+            )
+        return Assessment(*self.explain(self.prepare_subject(subject)))
 
     @abstractmethod
     def state(self) -> dict[str, Array]:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from data_contracts.errors import InvalidDataError
-from data_contracts.graph import Graph
-from data_contracts.readers._contents import FileContents, optional_part, require_name
+from data_contracts.readers.matrices._contents import FileContents, Parts, graph_of_edges
 from data_contracts.torchscript import without_torchscript_warnings
 
 
@@ -25,15 +24,28 @@ def read_zipped_pyg(path: Path) -> FileContents:
 
 
 def read_pyg(file: Path | io.BytesIO) -> FileContents:
-    stored = _load_without_code(file)
-    graph = Graph(
-        x=stored[require_name(stored, ("x",))],
-        edge_index=stored[require_name(stored, ("edge_index",))],
+    return contents_of_data(_load_without_code(file))
+
+
+def contents_of_data(data: Any) -> FileContents:
+    import torch
+
+    if not hasattr(type(data), "edge_index"):
+        raise InvalidDataError(f"it is a {type(data).__name__}, not a PyG Data object")
+    parts = Parts(
+        {
+            name: value.detach().cpu().to_dense().numpy() if torch.is_tensor(value) else value
+            for name, value in data.to_dict().items()
+        }
     )
-    return FileContents(graph, optional_part(stored, ("y",)))
+    x = parts.optional("x")
+    if x is not None and x.ndim == 1:
+        x = x[:, None]
+    graph = graph_of_edges(parts.required("edge_index"), x, parts.optional("num_nodes"))
+    return parts.contents(graph, "y")
 
 
-def _load_without_code(file: Path | io.BytesIO) -> dict[str, Any]:
+def _load_without_code(file: Path | io.BytesIO) -> Any:
     import torch
 
     with without_torchscript_warnings():
@@ -42,16 +54,9 @@ def _load_without_code(file: Path | io.BytesIO) -> dict[str, Any]:
 
     try:
         with torch.serialization.safe_globals([Data, DataEdgeAttr, DataTensorAttr, GlobalStorage]):
-            data = torch.load(file, map_location="cpu", weights_only=True)
+            return torch.load(file, map_location="cpu", weights_only=True)
     except pickle.UnpicklingError as error:
         raise InvalidDataError(
             "it is not a plain PyG Data object of tensors. Anything else could run code when "
             "loaded, so it is refused; save Data(x=..., edge_index=...) alone"
         ) from error
-    if not isinstance(data, Data):
-        raise InvalidDataError(f"it holds a {type(data).__name__}, not a PyG Data object")
-    return {
-        name: value.detach().to_dense().numpy()
-        for name, value in data.to_dict().items()
-        if isinstance(value, torch.Tensor)
-    }

@@ -1,0 +1,132 @@
+"""Where a table starts among the titles, notes and comments at the top of a file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import pyarrow.compute as pc
+
+from data_contracts.errors import InvalidDataError
+from data_contracts.readers.names import is_known, key_of
+from data_contracts.readers.sheets._sheet import Sheet
+from data_contracts.wording import counted
+
+Row: TypeAlias = Sequence[str]
+
+SAMPLE_ROWS = 200
+_MAX_PREAMBLE = 30
+_VALUE = re.compile(r"[-+(]?[$€£]?\.?\d[\d\s.,:/TZeE+-]*\)?")  # a number or a date
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetRequest:
+    min_columns: int = 1
+    named_columns: tuple[str, ...] = ()  # the user spoke of these, so they mark the header
+    no_header: bool = False
+    sheet: str | None = None
+    encoding: str = "utf-8"
+
+
+class Layout(NamedTuple):
+    names: Row | None
+    first_data_row: int
+    notes_above: int
+
+
+def is_comment(text: str) -> bool:
+    return text.lstrip().startswith(("#", "%", "//", "```"))
+
+
+def find_layout(rows: Sequence[Row], request: SheetRequest, usually_named: bool) -> Layout:
+    """`rows` are the first ones, trimmed. A comment is given as an empty row."""
+    filled = [sum(map(bool, row)) for row in rows]
+    if not any(filled):
+        raise InvalidDataError("it is empty")
+    # Titles and rows of group names leave most columns empty.
+    full = [index for index, count in enumerate(filled) if 2 * count > max(filled)]
+    header = None if request.no_header else _header_among(rows, full, request, usually_named)
+    if header is None:
+        start = next(index for index, count in enumerate(filled) if count >= min(2, max(filled)))
+        return Layout(None, start, sum(map(bool, filled[:start])))
+    return Layout(rows[header], header + 1, sum(map(bool, filled[:header])))
+
+
+def finished(sheet: Sheet, layout: Layout) -> Sheet:
+    """The sheet without its empty rows, nameless empty columns and repeats of the header."""
+    empty = [name for name, cells in sheet.columns.items() if cells.null_count == len(cells)]
+    for name in empty:
+        if name.startswith("Unnamed: ") or (layout.names is None and len(sheet)):
+            del sheet.columns[name]
+    if all(cells.null_count for cells in sheet.columns.values()):
+        used = np.zeros(len(sheet), dtype=bool)
+        for cells in sheet.columns.values():
+            used |= cells.is_valid().to_numpy()
+        sheet.keep(used)
+    if layout.notes_above:
+        sheet.skipped.append(f"{counted(layout.notes_above, 'line')} above the table")
+    if layout.names is not None:
+        repeats = np.ones(len(sheet), dtype=bool)
+        for name in [name for name in layout.names if name in sheet.columns][:3]:
+            repeats &= pc.equal(sheet.columns[name], name).fill_null(False).to_numpy()
+        if repeats.any() and not repeats.all() and not _VALUE.fullmatch(layout.names[-1]):
+            sheet.skipped.append(counted(repeats.sum(), "repeated header"))
+            sheet.keep(~repeats)
+    return sheet
+
+
+def column_names(layout: Layout, width: int) -> list[str]:
+    """Without a header, columns go by their numbers, from 1."""
+    if layout.names is None:
+        return [str(number + 1) for number in range(width)]
+    return [*layout.names, *[""] * width][:width]
+
+
+def count_known(row: Row, request: SheetRequest) -> int:
+    named = {key_of(name) for name in request.named_columns if not name.isdigit()}
+    return sum(is_known(cell) or key_of(cell) in named for cell in row[:50] if len(cell) > 1)
+
+
+def _header_among(
+    rows: Sequence[Row], full: list[int], request: SheetRequest, usually_named: bool
+) -> int | None:
+    first, *rest = full
+    known = count_known(rows[first], request)
+    # Details of the export, such as "Account, 123", can be as wide as a narrow table.
+    for index in rest[:_MAX_PREAMBLE]:
+        is_set_apart = not any(rows[index - 1]) or any(map(_VALUE.fullmatch, rows[first]))
+        found = count_known(rows[index], request)
+        is_words = not any(map(_VALUE.fullmatch, rows[index]))
+        if is_words and found > known and (is_set_apart or (found >= 2 and not known)):
+            below = [rows[later] for later in full if later > index]
+            if not _reappears(rows[index], below):
+                return index
+    return first if _is_header(rows[first], [rows[i] for i in rest], known, usually_named) else None
+
+
+def _is_header(row: Row, below: list[Row], known: int, usually_named: bool) -> bool:
+    counting = [str(number) for number in range(len(row) - 1)]
+    if len(row) > 2 and not _VALUE.fullmatch(row[0]) and list(row[1:]) == counting:
+        return not row[0] or bool(known) or len(row) > 3  # as pandas writes a matrix
+    differs, agrees = False, False
+    for position, cell in enumerate(row[:200]):
+        cells = [other[position] for other in below if position < len(other) and other[position]]
+        if cell and cells:
+            if all(map(_VALUE.fullmatch, cells[-20:])):
+                agrees |= bool(_VALUE.fullmatch(cell))
+                differs |= not _VALUE.fullmatch(cell)
+            elif all(re.search(r"\d", other) for other in cells[-20:]):
+                agrees |= re.sub(r"\d+", "", cell) == re.sub(r"\d+", "", cells[-1])
+                differs |= not re.search(r"\d", cell)
+    if differs or agrees:
+        return differs
+    if any(map(_VALUE.fullmatch, row)) or _reappears(row, below):
+        return False
+    return bool(known) or usually_named
+
+
+def _reappears(row: Row, below: list[Row]) -> bool:
+    """Whether its cells recur as cells do, leaving aside whole repeats of a header."""
+    cells = set(filter(None, row))
+    return any(cells.intersection(other) for other in below if list(other) != list(row))

@@ -1,0 +1,152 @@
+"""Join the tables into a graph. Its nodes are in order of id, whatever order the rows had."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from data_contracts.audit import Audit
+from data_contracts.graph import Array, Graph
+from data_contracts.read_options import ReadOptions
+from data_contracts.readers import names
+from data_contracts.readers.cells import CellReader
+from data_contracts.readers.sheets import Sheet, as_text
+from data_contracts.readers.tables._columns import described, usable_columns
+from data_contracts.readers.tables._edge_ids import prefixed, read_edge_ids
+from data_contracts.readers.tables._edge_records import edge_records, settle_direction
+from data_contracts.readers.tables._ends import end_columns
+from data_contracts.readers.tables._node_ids import check_overlap, node_id_column, read_node_ids
+from data_contracts.records import Records
+from data_contracts.wording import counted, listed, quoted
+
+
+def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> Graph:
+    audit = Audit()
+    _begin([edges, nodes] if nodes is not None else [edges], options, audit)
+    ends = end_columns(edges, options)
+    if len(edges) == 0 and nodes is None:
+        raise edges.error("it has no rows, and no node table was given")
+    audit.inferred.append(f"each row is an edge from column {ends[0]} to column {ends[1]}")
+    ids, edge_index = read_edge_ids(edges, ends, options.bipartite, audit)
+    records = edge_records(edges, ends, options, audit)
+
+    rows = np.full(len(ids), -1)
+    if nodes is not None:
+        name, ids, rows = _joined(nodes, ids, ends if options.bipartite else None, options, audit)
+    order = _id_order(ids)
+    if nodes is not None:
+        records = _with_node_columns(records, nodes, name, rows[order], options, audit)
+    edge_index, records = settle_direction(np.argsort(order)[edge_index], records, audit)
+    return Graph(
+        x=np.empty((len(ids), 0)),
+        edge_index=edge_index,
+        node_ids=pd.Index(ids.take(order).to_pandas()),
+        records=records,
+        audit=audit,
+    )
+
+
+def with_node_sheet(graph: Graph, nodes: Sheet, options: ReadOptions) -> Graph:
+    """Add a node table to a graph from a matrix, whose ids are its row numbers."""
+    _begin([nodes], options, graph.audit)
+    name, ids, rows = _joined(nodes, pa.array(graph.node_ids), None, options, graph.audit)
+    if len(ids) > graph.num_nodes:
+        raise nodes.error(
+            f"it has the node {quoted(ids[graph.num_nodes])}, but the graph's nodes are numbered "
+            f"0 to {graph.num_nodes - 1}",
+            name,
+            rows[graph.num_nodes],
+        )
+    records = _with_node_columns(Records(), nodes, name, rows, options, graph.audit)
+    return Graph(x=graph.x, edge_index=graph.edge_index, records=records, audit=graph.audit)
+
+
+def _begin(sheets: list[Sheet], options: ReadOptions, audit: Audit) -> None:
+    for name in (*options.exclude, *options.include):
+        if not any(sheet.find(name) for sheet in sheets):
+            columns = listed((column for sheet in sheets for column in sheet.columns), 40)
+            raise sheets[-1].error(f"there is no column {name!r}; the columns are {columns}")
+    for sheet in sheets:
+        header = "" if sheet.has_header else ", with no header"
+        size = f"{counted(len(sheet), 'row')} of {counted(len(sheet.columns), 'column')}"
+        audit.read.append(f"{sheet.name}: {size}{header}")
+        audit.ignored += [f"in {sheet.name}, {note}" for note in sheet.skipped]
+
+
+def _joined(
+    nodes: Sheet,
+    edge_ids: pa.Array,
+    sides: tuple[str, str] | None,
+    options: ReadOptions,
+    audit: Audit,
+) -> tuple[str | None, pa.Array, Array]:
+    """The id column, all the ids with the edges' first, and each id's row in the table or -1."""
+    if len(nodes) == 0:
+        raise nodes.error("it has no rows")
+    name = options.node_id and nodes.require(options.node_id)
+    if sides:
+        side = next(
+            (end for end in sides if nodes.find(end) and name in (None, nodes.find(end))), None
+        )
+        if side is None:
+            raise nodes.error(f"with --bipartite, its id column must be {sides[0]} or {sides[1]}")
+        name = nodes.require(side)
+        nodes.columns[name] = prefixed(side, nodes.columns[name])
+    name = name or node_id_column(nodes, edge_ids)
+    if name is None:
+        listed_ids = pa.array(np.arange(len(nodes)))
+        audit.inferred.append(f"{nodes.name} has no ids, so its rows are the nodes 0, 1, 2, ...")
+    else:
+        listed_ids = read_node_ids(nodes, name, edge_ids, audit)
+        audit.inferred.append(f"column {name} is the node's id")
+    if len(edge_ids) == 0:
+        edge_ids = edge_ids.cast(listed_ids.type)
+    elif listed_ids.type != edge_ids.type:
+        listed_ids, edge_ids = as_text(listed_ids), as_text(edge_ids)
+    check_overlap(nodes, name or "", listed_ids, edge_ids)
+
+    rows = pc.index_in(edge_ids, listed_ids).fill_null(-1).to_numpy()
+    unlinked = np.flatnonzero(np.bincount(rows + 1, minlength=len(nodes) + 1)[1:] == 0)
+    unlisted = edge_ids.filter(rows < 0)
+    example = f", such as {quoted(pc.min(unlisted))}" if len(unlisted) else ""
+    audit.unmatched.append(
+        f"{counted(len(unlisted), 'id')} only in the edges{example}, and {len(unlinked):,} only in "
+        f"{nodes.name}" + ("; all are scored" if len(unlisted) or len(unlinked) else "")
+    )
+    return name, pa.concat_arrays([edge_ids, listed_ids.take(unlinked)]), np.append(rows, unlinked)
+
+
+def _id_order(ids: pa.Array) -> Array:
+    """Shorter ids first, so that numbers written as text are in order too."""
+    keys = {"length": pc.binary_length(ids)} if ids.type == pa.string() else {}
+    table = pa.table(keys | {"id": ids})
+    return pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
+
+
+def _with_node_columns(
+    records: Records,
+    nodes: Sheet,
+    id_column: str | None,
+    rows: Array,
+    options: ReadOptions,
+    audit: Audit,
+) -> Records:
+    peer_group = None
+    taken = [id_column] if id_column else []
+    if options.peer_group:
+        name = nodes.require(options.peer_group)
+        peer_group = CellReader(nodes, options, audit).category(name).take(rows)
+        audit.inferred.append(
+            f"each node is judged against those of its own {name}: {listed(peer_group.levels, 5)}"
+        )
+        taken.append(name)
+    dates = {name for name in nodes.columns if names.mentions(name, frozenset({"date"}))}
+    options = replace(options, amount=None, time=None)
+    columns = usable_columns(nodes, taken, dates, options, audit)
+    if columns:
+        audit.inferred.append(f"the nodes' features are {described(columns)}")
+    for position, column in enumerate(columns):  # in place, so that one copy is held at a time
+        columns[position] = column.take(rows)
+    return replace(records, node_columns=tuple(columns), peer_group=peer_group)

@@ -1,0 +1,118 @@
+"""Which columns are evidence, and why the others are left out."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from data_contracts.audit import Audit
+from data_contracts.limits import MAX_FEATURE_MAGNITUDE
+from data_contracts.read_options import ReadOptions
+from data_contracts.readers import names
+from data_contracts.readers.cells import CellReader
+from data_contracts.readers.sheets import Sheet
+from data_contracts.records import Column
+from data_contracts.wording import listed
+
+_LABEL = "labels, which a score never reads (--include overrides)"
+_IDENTIFIER = "identifiers or free text (--include overrides)"
+_MAX_CLASSES = 100
+_KIND_NAMES = {
+    "number": "numbers",
+    "boolean": "yes or no",
+    "date": "dates",
+    "clock": "times of day",
+    "category": "categories",
+}
+
+
+def usable_columns(
+    sheet: Sheet, ids: Collection[str], times: Collection[str], options: ReadOptions, audit: Audit
+) -> list[Column]:
+    """Typed, in an order that does not depend on the file's. The sheet's cells are used up.
+
+    Plain numbers in the columns `times` may be dates.
+    """
+    asked_for = (*options.include, options.amount, options.time, options.peer_group)
+    wanted = {sheet.find(name) for name in asked_for if name}
+    excluded = {sheet.find(name) for name in options.exclude}
+    reader = CellReader(sheet, options, audit)
+    columns, left_out = [], defaultdict(list)
+    for name in sorted(sheet.columns.keys() - set(ids), key=lambda n: (names.natural_order(n), n)):
+        if name in excluded:
+            left_out["excluded"].append(name)
+        elif name not in wanted and (reason := _reason_in_name(name)):
+            left_out[reason].append(name)
+        elif (column := reader.column(name, as_date=name in times)) is None:
+            left_out["no usable values"].append(name)
+        elif name not in wanted and (reason := _reason_in_values(column)):
+            left_out[reason].append(name)
+        elif column.kind == "text" or (column.kind == "number" and _is_code(name, name in wanted)):
+            columns.append(reader.category(name))
+        else:
+            _check_magnitude(column, reader)
+            columns.append(column)
+        sheet.columns[name] = pa.chunked_array([], pa.string())
+    audit.ignored += [f"{listed(found)}: {reason}" for reason, found in left_out.items()]
+    return columns
+
+
+def described(columns: Sequence[Column]) -> str:
+    groups = {
+        kind: [column.name for column in columns if column.kind == kind] for kind in _KIND_NAMES
+    }
+    return "; ".join(
+        f"{listed(found)} ({_KIND_NAMES[kind]})" for kind, found in groups.items() if found
+    )
+
+
+def _reason_in_name(name: str) -> str | None:
+    if names.mentions(name, names.LABEL):
+        return _LABEL
+    if names.ends_in(name, names.ID) or names.is_row_number(name):
+        return _IDENTIFIER
+    return None
+
+
+def _reason_in_values(column: Column) -> str | None:
+    levels = {names.key_of(level) for level in column.levels[:10]}
+    if len(column.levels) <= 10 and levels & names.ANOMALOUS_CELLS:
+        return _LABEL
+    if names.key_of(column.name) in names.OUTCOME:
+        classes = np.unique(column.values[~np.isnan(column.values)])
+        if len(classes) <= _MAX_CLASSES and (classes == classes.round()).all():
+            return _LABEL
+    if column.kind == "text" or (column.kind == "number" and _numbers_identify(column)):
+        return _IDENTIFIER
+    return None
+
+
+def _numbers_identify(column: Column) -> bool:
+    first = column.values[:1000]
+    if (first != first.round())[~np.isnan(first)].any():
+        return False
+    values = column.values[~np.isnan(column.values)]
+    low, high = values.min(), values.max()
+    is_named = names.ends_in(column.name, names.MAY_IDENTIFY) or names.mentions(
+        column.name, names.ID
+    )
+    is_long_code = low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    is_counter = high - low + 1 == len(values) >= 20
+    if names.mentions(column.name, names.AMOUNT + names.TIME):
+        return False
+    if not (is_named or is_long_code or is_counter):
+        return False
+    return len(np.unique(values)) >= max(3, len(values) * (0.5 if is_named else 0.99))
+
+
+def _is_code(name: str, is_wanted: bool) -> bool:
+    """Numbers that name a thing, as postcodes do, have no order."""
+    return names.ends_in(name, names.CODE | names.ID if is_wanted else names.CODE)
+
+
+def _check_magnitude(column: Column, reader: CellReader) -> None:
+    too_large = np.abs(column.values) > MAX_FEATURE_MAGNITUDE
+    if too_large.any():
+        limit = f"within the limit of {MAX_FEATURE_MAGNITUDE:g} in size"
+        raise reader.misfit(column.name, too_large.argmax(), limit)

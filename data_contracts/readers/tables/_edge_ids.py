@@ -1,0 +1,107 @@
+"""The ids at the ends of the edges, each distinct one numbered."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from data_contracts.audit import Audit
+from data_contracts.graph import Array
+from data_contracts.readers.sheets import Sheet, as_text
+from data_contracts.readers.tables._ends import are_different_things
+from data_contracts.wording import counted, quoted
+
+_ROUNDED_BY_A_SPREADSHEET = r"^\d[.,]\d{1,5}E\+\d\d$"
+
+
+class EdgeIds(NamedTuple):
+    ids: pa.Array  # distinct; int64 if the tables typed them so, and text otherwise
+    edge_index: Array  # [2, num_edges], positions in `ids`
+
+
+def id_cells(sheet: Sheet, name: str) -> pa.ChunkedArray:
+    """A column as int64, if it was typed as whole numbers, or as text."""
+    cells = sheet.columns[name]
+    if pa.types.is_floating(cells.type) and pc.any(infinite := pc.is_inf(cells)).as_py():
+        raise sheet.error("an id cannot be infinite", name, pc.index(infinite, True).as_py())
+    try:
+        is_number = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
+        return cells.cast(pa.int64() if is_number else pa.string())
+    except pa.ArrowInvalid:  # fractions, or beyond int64
+        return as_text(cells)
+    except pa.ArrowNotImplementedError:
+        raise sheet.error(f"ids must be text or numbers, not {cells.type}", name) from None
+
+
+def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: Audit) -> EdgeIds:
+    """Rows that lack an end, such as a line of totals, are dropped from the sheet."""
+    _drop_incomplete_rows(sheet, ends, audit)
+    source, target = (id_cells(sheet, name) for name in ends)
+    if bipartite:
+        source, target = (prefixed(name, id_cells(sheet, name)) for name in ends)
+    elif source.type != target.type:
+        source, target = as_text(source), as_text(target)
+    source, target = spelled_like(source, target), spelled_like(target, source)
+    encoded = pc.dictionary_encode(pa.chunked_array(source.chunks + target.chunks, source.type))
+    encoded = encoded.combine_chunks()
+    found = EdgeIds(encoded.dictionary, encoded.indices.to_numpy().reshape(2, len(sheet)))
+    _check_ids(sheet, ends, found)
+    return found
+
+
+def prefixed(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.binary_join_element_wise(f"{name}:", as_text(cells), "")
+
+
+def spelled_like(cells: pa.ChunkedArray, others: pa.ChunkedArray | pa.Array) -> pa.ChunkedArray:
+    """pandas writes 17 as 17.0 in a column that has an empty cell, but not in the others."""
+
+    def all_match(text: pa.ChunkedArray, pattern: str) -> bool:
+        parts = (as_text(part) for part in (text[:100], text))
+        return all(pc.all(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
+
+    fraction = r"^-?\d+\.0$"
+    is_text = cells.type == pa.string() and len(cells) > 0
+    if is_text and all_match(cells, fraction) and not all_match(others, fraction):
+        return pc.utf8_slice_codeunits(cells, 0, -2)
+    return cells
+
+
+def _drop_incomplete_rows(sheet: Sheet, ends: tuple[str, str], audit: Audit) -> None:
+    if not any(sheet.columns[name].null_count for name in ends):
+        return
+    source, target = (sheet.columns[name].is_valid().to_numpy() for name in ends)
+    complete = source & target
+    first = complete.argmin()
+    if complete.mean() < 0.5:
+        name = ends[1] if source[first] else ends[0]
+        raise sheet.error("the id is missing here and in most other rows", name, first)
+    audit.ignored.append(
+        f"{counted((~complete).sum(), 'row')} with no {ends[0]} or no {ends[1]} "
+        f"(the first is row {sheet.row_numbers[first]})"
+    )
+    sheet.keep(complete)
+
+
+def _check_ids(sheet: Sheet, ends: tuple[str, str], found: EdgeIds) -> None:
+    ids, edge_index = found
+    if ids.type == pa.string():
+        rounded = pc.match_substring_regex(ids, _ROUNDED_BY_A_SPREADSHEET)
+        if pc.any(rounded).as_py():
+            position = pc.index(rounded, True).as_py()
+            row, end = np.argwhere(position == edge_index.T)[0]
+            raise sheet.error(
+                f"the id {quoted(ids[position])} has been rounded by a spreadsheet, which merges "
+                "different nodes; export the ids as text",
+                ends[end],
+                row,
+            )
+    if are_different_things(*ends):
+        at_source, at_target = (np.bincount(end, minlength=len(ids)) > 0 for end in edge_index)
+        if shared := (at_source & at_target).sum():
+            raise sheet.error(
+                f"{ends[0]} and {ends[1]} sound like different things, but share "
+                f"{counted(shared, 'id')}; add --bipartite to keep them apart, or rename the "
+                "columns source and target if an id means the same node in both"
+            )

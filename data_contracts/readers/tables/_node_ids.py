@@ -1,0 +1,150 @@
+"""Which column of a node table holds the ids that the edges use, and how well the two match."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from data_contracts.audit import Audit
+from data_contracts.readers import names
+from data_contracts.readers.sheets import Sheet, as_text
+from data_contracts.readers.tables._edge_ids import id_cells, spelled_like
+from data_contracts.wording import listed, quoted
+
+_SAMPLE = 1000
+_MAX_SEARCHED_COLUMNS = 2000
+_MIN_OVERLAP = 0.1  # of the smaller table's ids
+_MIN_UNNAMED_OVERLAP = 0.5  # whole numbers in any column may equal some ids by chance
+_TOTALS = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?")
+
+
+def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
+    """None if the table has no ids, and the edges give its row numbers."""
+    overlaps = {name: _overlap(nodes, name, edge_ids) for name in _candidates(nodes)}
+    matching = [
+        name
+        for name, overlap in overlaps.items()
+        if overlap >= (_MIN_OVERLAP if _id_likeness(nodes, name) else _MIN_UNNAMED_OVERLAP)
+    ]
+    if not matching:
+        likeliest = max(overlaps, key=lambda name: _id_likeness(nodes, name), default=None)
+        has_ids = likeliest is not None and names.is_known(likeliest)
+        if not has_ids and _are_row_numbers(edge_ids, len(nodes)):
+            return None
+        return likeliest or next(iter(nodes.columns))
+    best = max(overlaps[name] for name in matching)
+    matching = [name for name in matching if overlaps[name] >= 0.8 * best]
+    likeness = max(_id_likeness(nodes, name) for name in matching)
+    first, *rivals = (name for name in matching if _id_likeness(nodes, name) == likeness)
+    if any(not id_cells(nodes, name).equals(id_cells(nodes, first)) for name in rivals):
+        raise nodes.error(
+            f"the columns {listed([first, *rivals])} could each be the id; choose with --node-id"
+        )
+    return first
+
+
+def read_node_ids(nodes: Sheet, name: str, edge_ids: pa.Array, audit: Audit) -> pa.Array:
+    """Rows without an id, and a last row of totals, are dropped from the sheet."""
+    kept = nodes.columns[name].is_valid().to_numpy().copy()
+    last = str(nodes.columns[name][-1].as_py())
+    if _TOTALS.fullmatch(last) and pc.index(as_text(edge_ids), last).as_py() < 0:
+        kept[-1] = False
+    if not kept.any():
+        raise nodes.error("it holds no ids", name)
+    if not kept.all():
+        rows = listed(nodes.row_numbers[~kept], 3)
+        audit.ignored.append(f"in {nodes.name}, rows that name no node: {rows}")
+        nodes.keep(kept)
+    ids = spelled_like(id_cells(nodes, name), edge_ids).combine_chunks()
+    _check_unique(nodes, name, ids)
+    return ids
+
+
+def _check_unique(nodes: Sheet, name: str, ids: pa.Array) -> None:
+    codes = pc.dictionary_encode(ids).indices.to_numpy()  # numbered as they first appear
+    repeated = np.flatnonzero(codes != np.arange(len(codes)))
+    if len(repeated):
+        row = repeated[0]
+        raise nodes.error(
+            f"the id {quoted(ids[row])} is a duplicate of row {nodes.row_numbers[codes[row]]}; "
+            "give each node one row",
+            name,
+            row,
+        )
+
+
+def check_overlap(nodes: Sheet, name: str, listed_ids: pa.Array, edge_ids: pa.Array) -> None:
+    """Both are distinct, and of one type."""
+    unknown = edge_ids.filter(pc.invert(pc.is_in(edge_ids, listed_ids)))
+    shared = len(edge_ids) - len(unknown)
+    if len(unknown) == 0:
+        return
+    unused = listed_ids.filter(pc.invert(pc.is_in(listed_ids, edge_ids)))
+    twins = pc.index_in(_loosely(unknown), _loosely(unused))
+    num_twins = len(twins) - twins.null_count
+    if num_twins > max(len(unknown) / 2, 0.02 * len(edge_ids)):
+        first = pc.index(twins.is_valid(), True).as_py()
+        raise nodes.error(
+            f"{num_twins:,} ids match the edges' only without leading zeros or letter case, as "
+            f"{quoted(unused[twins[first].as_py()])} and {quoted(unknown[first])} do; export the "
+            "ids the same way in both tables",
+            name,
+        )
+    if shared < _MIN_OVERLAP * min(len(edge_ids), len(listed_ids)):
+        raise nodes.error(
+            f"it shares {shared:,} of its {len(listed_ids):,} ids with the edges: it has ids like "
+            f"{quoted(unused[0])}, and they like {quoted(unknown[0])}. Check that the tables "
+            f"belong together, or choose among {listed(nodes.columns)} with --node-id",
+            name,
+        )
+
+
+def _loosely(ids: pa.Array) -> pa.Array:
+    return pc.utf8_ltrim(pc.utf8_lower(as_text(ids)), "0")
+
+
+def _id_likeness(nodes: Sheet, name: str) -> int:
+    """How strongly its name, or its place where there are no names, marks a column as the id."""
+    if not nodes.has_header:
+        return 3 * (name == next(iter(nodes.columns)))
+    if names.key_of(name) in ("id", "nodeid", "node"):
+        return 4
+    if names.ends_in(name, names.ID | names.MAY_IDENTIFY):
+        return 2 + names.is_known(name)
+    return int(names.is_row_number(name))
+
+
+def _candidates(nodes: Sheet) -> list[str]:
+    """Columns that are named like ids, or whose first values are distinct and no fractions."""
+
+    def could_be_ids(cells: pa.ChunkedArray) -> bool:
+        if pa.types.is_nested(cells.type) or not len(first := cells[:_SAMPLE].drop_null()):
+            return False
+        if pc.count_distinct(first).as_py() < 0.9 * len(first) - 1:
+            return False
+        return not pc.any(pc.match_substring_regex(as_text(first), r"^-?\d*\.\d*[1-9]")).as_py()
+
+    return [
+        name
+        for position, (name, cells) in enumerate(nodes.columns.items())
+        if (nodes.has_header and _id_likeness(nodes, name))
+        or (position < _MAX_SEARCHED_COLUMNS and could_be_ids(cells))
+    ]
+
+
+def _overlap(nodes: Sheet, name: str, edge_ids: pa.Array) -> float:
+    """The share of the smaller table's ids that are in both, however they are padded."""
+    if len(edge_ids) == 0:
+        return float(_id_likeness(nodes, name) > 0)
+    cells = pc.unique(spelled_like(id_cells(nodes, name), edge_ids).drop_null())
+    if pa.string() in (cells.type, edge_ids.type):
+        cells, edge_ids = _loosely(cells), _loosely(edge_ids)
+    shared = pc.sum(pc.is_in(cells, edge_ids), min_count=0).as_py()
+    return shared / min(len(nodes), len(edge_ids))
+
+
+def _are_row_numbers(edge_ids: pa.Array, num_rows: int) -> bool:
+    if not pc.all(pc.match_substring_regex(as_text(edge_ids), r"^(0|[1-9]\d{0,9})$")).as_py():
+        return False
+    return bool(pc.max(edge_ids.cast(pa.int64())).as_py() < num_rows)

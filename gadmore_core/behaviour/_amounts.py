@@ -1,0 +1,79 @@
+"""Sums and extremes of amounts, and runs of large amounts that are nearly alike."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from data_contracts.graph import Array
+from data_contracts.wording import counted
+from gadmore_core import spelling
+from gadmore_core.behaviour._clusters import clusters_of
+from gadmore_core.behaviour._events import Events, Side
+from gadmore_core.behaviour._measure import Measure
+
+_LARGE = 0.9  # the quantile from which an amount is large
+_ALIKE = 0.12  # the most by which the logarithms of alike amounts differ
+
+
+def amount_measures(events: Events) -> Iterator[Measure]:
+    if events.amount is None or events.records.amount is None:
+        return
+    name = events.records.amount.name
+    for side in events.sides:
+        routine = events.routine[side.edge]
+        amounts = events.amount[side.edge] * ~routine
+        if not amounts.any():
+            continue
+        largest = np.zeros(events.num_nodes)
+        np.maximum.at(largest, side.node, amounts)
+        regular = side.sum(routine)
+        # Many edges explain a large total and, less so, one large amount.
+        yield _size(f"total {name}", side, side.sum(amounts), regular, growth=0.75)
+        yield _size(f"largest {name}", side, largest, regular, growth=0.25)
+        yield _alike(name, side, amounts)
+
+
+def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> Measure:
+    size = np.where(size > 0, size, np.nan)
+
+    def describe(node: int, typical: float) -> tuple[str, str]:
+        besides = f" besides {counted(regular[node], 'regular one')}" if regular[node] else ""
+        return f"{what} {side.verb} {spelling.number(size[node])}{besides}", spelling.number(
+            typical
+        )
+
+    return Measure(
+        name=f"{what} {side.verb}",
+        kind="amounts",
+        value=size,
+        describe=describe,
+        statistic=np.log(size / np.maximum(side.count - regular, 1) ** growth),
+        crowd=0.01,
+        weight=0.7,
+    )
+
+
+def _alike(name: str, side: Side, amounts: Array) -> Measure:
+    """Exact repeats, such as rent or a salary, count once. A sum that was split up varies."""
+    large = np.flatnonzero(amounts >= np.quantile(amounts[amounts > 0], _LARGE))
+    large = large[np.lexsort((amounts[large], side.node[large]))]
+    node, amounts = side.node[large], amounts[large]
+    new = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0))
+    node, amounts = node[new], amounts[new]
+    starts = np.searchsorted(node, np.arange(len(side.starts)))
+    runs = clusters_of(starts, np.log(amounts, dtype=np.float64), _ALIKE)
+
+    def describe(node: int, _: float) -> tuple[str, None]:
+        first, size = runs.first[node], runs.size[node]
+        low, high = (spelling.number(amounts[index]) for index in (first, first + size - 1))
+        return f"{size:,} different values of {name} {side.verb}, all from {low} to {high}", None
+
+    return Measure(
+        name=f"alike {side.verb}",
+        kind="amounts",
+        value=side.where_active(runs.size),
+        describe=describe,
+        statistic=side.where_active(np.log1p(runs.surprise)),
+        crowd=0.05,
+        min_scale=0.15,
+    )

@@ -1,0 +1,139 @@
+"""Chains and cycles of edges, each of which soon passes on the amount of the one before."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from data_contracts.graph import Array
+from gadmore_core import spelling
+from gadmore_core.behaviour._events import Events
+from gadmore_core.behaviour._measure import Measure
+
+_KEPT = (0.88, 1.0)  # the next edge's amount, as a share of this one's
+_MAX_CANDIDATES = 64  # a node that receives more in one window has a match for anything
+_MIN_HOPS, _MAX_HOPS = 2, 12
+_BINS_PER_BAND = 4
+
+
+class Chains(NamedTuple):
+    measure: Measure
+    leader: Array  # [num_nodes], the node at the end of each node's most surprising chain
+
+
+def chains_of(events: Events) -> Chains | None:
+    records, amount, time = events.records, events.amount, events.time
+    if amount is None or time is None or not (records.directed and events.windows and amount.any()):
+        return None
+    sent, received = events.sides
+    window, all_amounts, amount = events.windows[-1], amount, amount * ~events.routine
+    history = (received.starts, received.edge, received.other, time[received.edge])
+    previous, delay = _links(
+        sent.edge, events.source, events.target, time, amount, *history, window.length
+    )
+
+    linked = np.flatnonzero(previous >= 0)
+    # Matches that chance would give: the node's rate of receiving, over the delay, at that size.
+    rate = received.count[events.source[linked]] / events.span
+    expected = (
+        rate * np.maximum(delay[linked], window.length / 4) * _band_shares(all_amounts)[linked]
+    )
+    surprise = np.zeros(len(amount))
+    # Any of a node's edges might have matched, which makes busy nodes' matches worth little.
+    surprise[linked] = np.maximum(-np.log(expected * sent.count[events.source[linked]]), 0)
+    score, hops, last = _walks(previous, surprise, events.source, events.target, events.num_nodes)
+
+    def describe(node: int, _: float) -> tuple[str, None]:
+        first = last[node]
+        for _hop in range(hops[node]):
+            first = previous[first]
+        shape = "cycle" if events.source[first] == events.target[last[node]] else "chain"
+        start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
+        return (
+            f"in a {shape} of {hops[node] + 1} edges that passes on "
+            f"{records.amount and records.amount.name} {start} as {end}, each within {window.name}",
+            None,
+        )
+
+    measure = Measure(
+        name="chain",
+        kind="flow",
+        value=score,
+        describe=describe,
+        statistic=score,
+        crowd=0.05,
+        min_scale=2.0,
+    )
+    return Chains(measure, np.where(score > 0, events.target[last], -1))
+
+
+def _band_shares(amount: Array) -> Array:
+    """For each edge, the share of all edges whose amounts could have led to its own."""
+    width = np.log(_KEPT[1] / _KEPT[0]) / _BINS_PER_BAND
+    bins = np.floor(np.log(np.maximum(amount, amount[amount > 0].min())) / width).astype(np.int64)
+    bins -= bins.min()
+    running = np.append(0, np.bincount(bins, minlength=bins.max() + _BINS_PER_BAND + 1).cumsum())
+    return (running[bins + _BINS_PER_BAND] - running[bins]) / len(amount)
+
+
+@numba.njit(cache=True, nogil=True)
+def _links(
+    edges: Array,
+    source: Array,
+    target: Array,
+    time: Array,
+    amount: Array,
+    starts: Array,
+    incoming: Array,
+    sender: Array,
+    arrival: Array,
+    reach: float,
+) -> tuple[Array, Array]:
+    """For each edge, the latest one that it may pass on, or -1, and the time between the two."""
+    previous, delay = np.full(len(amount), -1), np.zeros(len(amount))
+    node, first, last = -1, 0, 0
+    for edge in edges:
+        if source[edge] != node:
+            node = source[edge]
+            first = last = starts[node]
+        while last < starts[node + 1] and arrival[last] <= time[edge]:
+            last += 1
+        while first < last and arrival[first] < time[edge] - reach:
+            first += 1
+        if time[edge] == np.inf or amount[edge] == 0 or last - first > _MAX_CANDIDATES:
+            continue
+        best = (np.inf, np.inf, np.int64(0))
+        for event in range(first, last):
+            before = amount[incoming[event]]
+            is_refund = sender[event] == target[edge]
+            if _KEPT[0] * before <= amount[edge] <= _KEPT[1] * before and not is_refund:
+                closeness = (time[edge] - arrival[event], before, np.int64(sender[event]))
+                if closeness < best:
+                    best, previous[edge], delay[edge] = closeness, incoming[event], closeness[0]
+    return previous, delay
+
+
+@numba.njit(cache=True, nogil=True)
+def _walks(
+    previous: Array, surprise: Array, source: Array, target: Array, num_nodes: int
+) -> tuple[Array, Array, Array]:
+    """For each node, its most surprising chain: that surprise, its hops, and its last edge."""
+    score, hops, last = (
+        np.zeros(num_nodes),
+        np.zeros(num_nodes, np.int64),
+        np.zeros(num_nodes, np.int64),
+    )
+    for end in np.flatnonzero(surprise):
+        edge, total, count = end, 0.0, 0
+        while count < _MAX_HOPS and surprise[edge] > 0:
+            total += surprise[edge]
+            edge, count = previous[edge], count + 1
+            if source[edge] == target[end]:
+                break
+        edge = end
+        for _ in range((count + 1) * (count >= _MIN_HOPS)):
+            for node in (source[edge], target[edge]):
+                if total > score[node]:
+                    score[node], hops[node], last[node] = total, count, end
+            edge = previous[edge]
+    return score, hops, last

@@ -1,0 +1,138 @@
+"""A graph's edges as each node's own history: what it sent, and what it received."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numba
+import numpy as np
+
+from data_contracts.graph import Array, Graph
+from gadmore_core.behaviour._routine import routine_edges
+
+_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_DURATIONS = {
+    1: "a second",
+    10: "10 seconds",
+    _MINUTE: "a minute",
+    10 * _MINUTE: "10 minutes",
+    _HOUR: "an hour",
+    6 * _HOUR: "6 hours",
+    _DAY: "a day",
+    3 * _DAY: "3 days",
+    7 * _DAY: "a week",
+    30 * _DAY: "30 days",
+    90 * _DAY: "90 days",
+    365 * _DAY: "a year",
+}
+_WINDOW_SHARES = (0.001, 0.01, 0.04)  # of the time that the edges span
+
+
+@dataclass(frozen=True)
+class Window:
+    length: float
+    name: str
+
+
+@dataclass(frozen=True)
+class Side:
+    """Edges grouped by the node at one end, each node's in order of time, undated ones last."""
+
+    verb: str  # sent, received or, without direction, exchanged
+    partner: str  # what the nodes at the other end are called
+    starts: Array  # [num_nodes + 1]
+    edge: Array  # [events], the edge's position in the graph
+    other: Array  # [events]
+
+    @cached_property
+    def count(self) -> Array:
+        return np.diff(self.starts)
+
+    @cached_property
+    def node(self) -> Array:
+        return np.repeat(np.arange(len(self.count), dtype=np.int32), self.count)
+
+    def where_active(self, per_node: Array) -> Array:
+        return np.where(self.count > 0, per_node, np.nan)
+
+    def sum(self, per_event: Array) -> Array:
+        return np.bincount(self.node, per_event, len(self.count))
+
+
+class Events:
+    """Self-loops move nothing between nodes, and are left out."""
+
+    def __init__(self, graph: Graph) -> None:
+        records = self.records = graph.records
+        self.num_nodes = graph.num_nodes
+        self.source, self.target = graph.edge_index
+        self.amount: Array | None = None  # [num_edges], its size; zero if unknown
+        self.time: Array | None = None  # [num_edges], infinite if unknown
+        if records.amount:
+            self.amount = np.nan_to_num(np.abs(records.amount.values, dtype=np.float64))
+        if records.time:
+            self.time = np.nan_to_num(records.time.values.astype(np.float64), nan=np.inf)
+        edges = np.flatnonzero(self.source != self.target)
+        if self.time is not None:
+            edges = edges[self.time[edges].argsort(kind="stable")]
+        source, target = self.source[edges].astype(np.int32), self.target[edges].astype(np.int32)
+        if records.directed:
+            self.sides: tuple[Side, ...] = (
+                self._side("sent", records.end_nouns[1], source, target, edges),
+                self._side("received", records.end_nouns[0], target, source, edges),
+            )
+        else:
+            ends = np.column_stack([source, target])
+            both = self._side(
+                "exchanged", "neighbour", ends.ravel(), ends[:, ::-1].ravel(), edges.repeat(2)
+            )
+            self.sides = (both,)
+
+    def _side(self, verb: str, partner: str, node: Array, other: Array, edges: Array) -> Side:
+        starts = np.append(0, np.bincount(node, minlength=self.num_nodes).cumsum())
+        order = _grouped(node, starts)
+        return Side(verb, partner, starts, edges[order], other[order])
+
+    @cached_property
+    def routine(self) -> Array:
+        """`[num_edges]`, true for regular transfers, which are innocent however large."""
+        dated = self.records.time is not None and self.records.time.kind == "date"
+        if self.amount is None or self.time is None or not dated:
+            return np.zeros(len(self.source), dtype=bool)
+        side = self.sides[0]
+        return routine_edges(side.starts, side.edge, side.other, self.time, self.amount)
+
+    @cached_property
+    def span(self) -> float:
+        """The time that the edges cover, leaving aside stray dates such as 1970-01-01."""
+        known = np.empty(0) if self.time is None else self.time[np.isfinite(self.time)]
+        return float(np.ptp(np.quantile(known, [0.01, 0.99]))) if len(known) else 0.0
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        """Round lengths of time, short to long, that suit the span and the times' precision."""
+        if self.span == 0 or self.time is None or self.records.time is None:
+            return []
+        durations: dict[float, str] = dict(_DURATIONS.items())
+        if self.records.time.kind == "number":
+            steps = [digit * 10.0**power for power in range(-9, 17) for digit in (1, 3)]
+            durations = {step: f"{step:g} of {self.records.time.name}" for step in steps}
+        known = self.time[np.isfinite(self.time)]
+        precision = next(
+            (unit for unit in (_DAY, _HOUR, _MINUTE, 1) if not (known % unit).any()), 0
+        )
+        lengths = [length for length in durations if length >= precision]
+        chosen = {
+            min(lengths, key=lambda length: abs(np.log(length / (share * self.span))))
+            for share in _WINDOW_SHARES
+        }
+        return [Window(length, durations[length]) for length in sorted(chosen)]
+
+
+@numba.njit(cache=True, nogil=True)
+def _grouped(node: Array, starts: Array) -> Array:
+    """A stable counting sort."""
+    order, free = np.empty(len(node), dtype=np.int64), starts.copy()
+    for event in range(len(node)):
+        order[free[node[event]]] = event
+        free[node[event]] += 1
+    return order

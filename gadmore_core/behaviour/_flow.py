@@ -1,0 +1,92 @@
+"""Balance of flow: amounts that pass through a node instead of staying there."""
+
+from collections.abc import Iterator
+
+import numba
+import numpy as np
+
+from data_contracts.graph import Array
+from gadmore_core import spelling
+from gadmore_core.behaviour._events import Events, Side, Window
+from gadmore_core.behaviour._measure import Measure
+
+_BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
+
+
+def flow_measures(events: Events) -> Iterator[Measure]:
+    if events.amount is None or events.records.amount is None or not events.records.directed:
+        return
+    name, amount = events.records.amount.name, events.amount * ~events.routine
+    sent, received = events.sides
+    if not amount[sent.edge].any():
+        return
+    usual = np.median(amount[amount > 0])
+    if not events.windows:
+        totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
+        yield _passed_on(name, totals, np.maximum(sent.count, received.count), usual, None)
+    for window in events.windows[-2:]:
+        histories = [_history(side, amount, events) for side in (received, sent)]
+        gathered = _matched(*histories[1], *histories[0], -float(window.length))
+        scattered = _matched(*histories[0], *histories[1], float(window.length))[::-1]
+        larger = gathered.min(axis=0) >= scattered.min(axis=0)
+        yield _passed_on(name, np.where(larger, gathered, scattered), 1, usual, window)
+
+
+def _history(side: Side, amount: Array, events: Events) -> tuple[Array, Array, Array]:
+    return side.starts, np.asarray(events.time)[side.edge], amount[side.edge]
+
+
+def _passed_on(
+    name: str, amounts: Array, edges: Array | int, usual: float, window: Window | None
+) -> Measure:
+    """`amounts` is what each node received and what it sent, `[2, num_nodes]`."""
+    passed = amounts.min(axis=0) * (amounts.min(axis=0) >= _BALANCED * amounts.max(axis=0))
+    when = f"within {window.name}" if window else "in all"
+
+    def describe(node: int, _: float) -> tuple[str, None]:
+        received, sent = map(spelling.number, amounts[:, node])
+        return f"{name} {received} received and {sent} sent on {when}", None
+
+    return Measure(
+        name=f"passed on {when}",
+        kind="flow",
+        value=passed,
+        describe=describe,
+        statistic=np.log1p(passed / np.sqrt(np.maximum(edges, 1)) / usual),
+        crowd=0.01,
+        min_scale=0.4,
+    )
+
+
+@numba.njit(cache=True, nogil=True)
+def _matched(
+    starts: Array,
+    time: Array,
+    amount: Array,
+    other_starts: Array,
+    other_time: Array,
+    other_amount: Array,
+    reach: float,
+) -> Array:
+    """Each node's largest edge that balances its opposite edges within `reach` of it in time.
+
+    Returns those edges' sum and that edge's amount, `[2, num_nodes]`.
+    """
+    found = np.zeros((2, len(starts) - 1))
+    for node in range(len(starts) - 1):
+        first = last = other_starts[node]
+        end, total = other_starts[node + 1], 0.0
+        for event in range(starts[node], starts[node + 1]):
+            if time[event] == np.inf:
+                break
+            while last < end and other_time[last] <= time[event] + max(reach, 0):
+                total += other_amount[last]
+                last += 1
+            while first < last and other_time[first] < time[event] + min(reach, 0):
+                total -= other_amount[first]
+                first += 1
+            passed = min(total, amount[event])
+            balances = passed >= _BALANCED * max(total, amount[event])
+            if balances and passed > min(found[0, node], found[1, node]):
+                found[0, node], found[1, node] = total, amount[event]
+    return found

@@ -1,0 +1,61 @@
+"""A node table's typed columns as numeric features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from data_contracts.graph import Array, Graph, Matrix
+from data_contracts.records import Column
+from gadmore_core.features._peers import Peers
+
+_DAY = 86400
+_MAX_LEVELS = 8  # that get a column of their own
+
+
+def feature_matrix(graph: Graph, peers: Peers) -> Matrix:
+    """The graph's own matrix, and after it the features of its table's columns.
+
+    A table of plain numbers gives exactly the matrix that holds them.
+    """
+    unlisted = unlisted_nodes(graph)  # one fact, and not one for each column
+    derived = [
+        feature.astype(np.float32)
+        for column in graph.records.node_columns
+        for feature in _features_of(column, unlisted, peers)
+    ]
+    derived += [unlisted.astype(np.float32)] if unlisted.any() else []
+    if not derived:
+        return graph.x
+    if isinstance(graph.x, sparse.csr_array):
+        return sparse.hstack([graph.x, np.column_stack(derived)], format="csr")
+    return np.vstack([graph.x.T, *derived]).T
+
+
+def unlisted_nodes(graph: Graph) -> Array:
+    """Which nodes have nothing in a node table of several columns."""
+    unlisted = np.full(graph.num_nodes, len(graph.records.node_columns) > 1)
+    for column in graph.records.node_columns:
+        unlisted &= np.isnan(column.values)
+    return unlisted
+
+
+def _features_of(column: Column, unlisted: Array, peers: Peers) -> Iterator[Array]:
+    empty = np.isnan(column.values)
+    if empty.all():
+        return
+    if column.kind == "category":
+        codes = np.where(empty, len(column.levels) * ~unlisted, column.values).astype(np.int64)
+        yield from (codes == level for level in range(min(len(column.levels), _MAX_LEVELS)))
+        if len(column.levels) > _MAX_LEVELS:
+            yield np.log(np.bincount(codes) + 1)[codes]  # all that the rarer levels have in common
+    else:
+        values = column.values
+        if column.kind == "date":
+            values = (np.nanmax(values) - values) / _DAY
+        if peers and column.kind != "boolean":
+            yield np.nan_to_num(peers.standardised(values))
+        else:
+            yield np.where(empty, np.nanmedian(values), values) if empty.any() else values
+    if (empty & ~unlisted).any():
+        yield empty & ~unlisted

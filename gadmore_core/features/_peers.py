@@ -1,0 +1,73 @@
+"""The nodes that each node is compared with."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from data_contracts.graph import Array
+from data_contracts.records import Column
+
+# Fewer nodes than this say too little about what is typical, and could all be one ring.
+_MIN_PEERS = 20
+_MAX_SPREADS = 1e6
+
+
+class Peers:
+    """Everyone, unless a column gives groups. A node with too few peers is compared with all."""
+
+    def __init__(self, num_nodes: int, column: Column | None = None) -> None:
+        self.column = column
+        self._num_nodes = num_nodes
+        self._groups: list[Array] = []
+        self._has_peers = np.zeros(num_nodes, dtype=bool)
+        if column is not None:
+            codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
+            order = codes.argsort(kind="stable")
+            groups = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+            self._groups = [g for g in groups if len(g) >= _MIN_PEERS and codes[g[0]] >= 0]
+            for group in self._groups:
+                self._has_peers[group] = True
+
+    def __bool__(self) -> bool:
+        return bool(self._groups)
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter(self._groups)
+
+    def each(self, judge: Callable[[Array], Any], values: Array) -> Array:
+        """`judge` maps a group's values to one result for all, or one for each."""
+        results = np.empty(self._num_nodes)
+        results[:] = judge(values)
+        for group in self._groups:
+            results[group] = judge(values[group])
+        return results
+
+    def typical(self, values: Array) -> Array:
+        """For each node, the median over its peers that have a value."""
+        return self.each(_median, values)
+
+    def standardised(self, values: Array) -> Array:
+        return self.each(_standardised, values)
+
+    def name_of(self, node: int) -> str | None:
+        if self.column is None or not self._has_peers[node]:
+            return None
+        return self.column.levels[int(self.column.values[node])]
+
+
+def _median(values: Array) -> float:
+    """The lower of the middle two, so that it is a value that some node has."""
+    known = values[~np.isnan(values)]
+    return float(np.quantile(known, 0.5, method="lower")) if len(known) else np.nan
+
+
+def _standardised(values: Array) -> Array:
+    """From the median, in units of the usual distance from it."""
+    known = values[~np.isnan(values)]
+    if len(known) == 0:
+        return values
+    centre = np.median(known)
+    distances = np.abs(known - centre)
+    spread = np.median(distances[distances > 0]) if distances.any() else 1
+    return np.clip((values - centre) / spread, -_MAX_SPREADS, _MAX_SPREADS)

@@ -1,0 +1,188 @@
+"""Which of a node's own features stand out, in the user's columns and units."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse, special
+
+from data_contracts.graph import Array
+from data_contracts.records import Column
+from data_contracts.wording import counted, listed
+from gadmore_core import spelling
+from gadmore_core.features import dense, is_bag_of_words, unlisted_nodes
+from gadmore_core.subject import Subject
+
+_SAMPLE = 4000  # nodes, to judge how rare a value is when choosing the column to name
+_MAX_NEIGHBOURS = 256
+
+
+def compared(subject: Subject, node: int, typical: str) -> str:
+    peers = subject.peers.name_of(node)
+    return f"typical {typical}" if peers is None else f"typical for {peers} {typical}"
+
+
+def feature_phrases(subject: Subject) -> "WordPhrases | ColumnPhrases":
+    graph = subject.graph
+    columns = graph.records.node_columns
+    if is_bag_of_words(graph.x):
+        return WordPhrases(subject, sparse.csr_array(graph.x), lambda i: f"feature {i}")
+    one_each = subject.x.shape[1] == len(columns) and not graph.x.shape[1]
+    if one_each and is_bag_of_words(subject.x):
+        return WordPhrases(subject, sparse.csr_array(subject.x), lambda i: columns[i].name)
+    own = [Column(f"feature {i}", "number", values) for i, values in enumerate(dense(graph.x).T)]
+    return ColumnPhrases(subject, [*own, *columns])
+
+
+class WordPhrases:
+    """For many mostly empty columns, where what matters is which ones a node has."""
+
+    def __init__(self, subject: Subject, x: sparse.csr_array, name: Callable[[int], str]) -> None:
+        self._subject, self._name = subject, name
+        self._has = sparse.csr_array((np.ones(x.nnz, np.float32), x.indices, x.indptr), x.shape)
+        self._count = np.diff(x.indptr)
+        self._frequency = np.bincount(x.indices, minlength=x.shape[1])
+
+    def own(self, nodes: Array) -> list[str | None]:
+        typical = self._subject.peers.typical(self._count.astype(float))
+        phrases: list[str | None] = []
+        for node in nodes:
+            words = self._has.indices[self._has.indptr[node] : self._has.indptr[node + 1]]
+            rarest = words[self._frequency[words].argsort(kind="stable")[:2]]
+            usual = compared(self._subject, node, f"{typical[node]:,.0f}")
+            rare = f" (the rarest: {listed(map(self._name, rarest))})" if len(words) else ""
+            phrases.append(f"{counted(len(words), 'feature')} set, {usual}{rare}")
+        return phrases
+
+    def against_neighbours(self, nodes: Array) -> list[str | None]:
+        linked = np.flatnonzero(np.diff(self._subject.adjacency.indptr))
+        typical = np.median(self._overlap(linked[:: 1 + len(linked) // 200]))
+        return [
+            f"its features overlap its neighbours' by {spelling.share(overlap)}, "
+            f"typical {spelling.share(typical)}"
+            if overlap < 0.95 * typical
+            else None
+            for overlap in self._overlap(nodes)
+        ]
+
+    def _overlap(self, nodes: Array) -> Array:
+        """The features that a node and a neighbour both have, of those that either has."""
+        links = self._subject.adjacency[nodes]
+        both = ((links @ self._has) * self._has[nodes]).sum(axis=1)
+        either = links.sum(axis=1) * self._count[nodes] + links @ self._count - both
+        return both / np.maximum(either, 1)
+
+
+class ColumnPhrases:
+    def __init__(self, subject: Subject, columns: Sequence[Column]) -> None:
+        self._subject, self._columns = subject, columns
+        self._typical: dict[int, Array] = {}
+        self._shares: dict[int, Array] = {}
+
+    def own(self, nodes: Array) -> list[str | None]:
+        if not self._columns:
+            return [None] * len(nodes)
+        oddity = np.stack([self._oddity(index, nodes) for index in range(len(self._columns))])
+        phrases: list[str | None] = []
+        for node, own in zip(nodes, oddity.T, strict=True):
+            oddest = np.argsort(-own, kind="stable")[:2]
+            named = oddest[own[oddest] >= max(0.7 * own.max(), 1e-9)]
+            if self._is_unlisted[node]:
+                phrases.append("has no values in the node table")
+            else:
+                phrases.append("; ".join(self._own_phrase(i, node) for i in named) or None)
+        return phrases
+
+    def against_neighbours(self, nodes: Array) -> list[str | None]:
+        if not self._columns:
+            return [None] * len(nodes)
+        adjacency = self._subject.adjacency
+        links = adjacency[nodes]
+        around = np.split(links.indices, links.indptr[1:-1])
+        around = [own[:: 1 + len(own) // _MAX_NEIGHBOURS] for own in around]
+        row = np.repeat(np.arange(len(nodes)), list(map(len, around)))
+        others = np.concatenate(around)
+        gaps = np.stack([self._gap(i, nodes, row, others) for i in range(len(self._columns))])
+        return [
+            self._neighbour_phrase(own.argmax(), node) if own.max() > 0 else None
+            for node, own in zip(nodes, gaps.T, strict=True)
+        ]
+
+    @cached_property
+    def _is_unlisted(self) -> Array:
+        return unlisted_nodes(self._subject.graph)
+
+    def _is_ordered(self, index: int) -> bool:
+        return self._columns[index].kind not in ("category", "boolean")
+
+    def _share(self, index: int, values: Array) -> Array:
+        """Of all nodes, how many have each of these categories or, in numbers, an empty cell."""
+        ordered = self._is_ordered(index)
+
+        def codes(cells: Array) -> Array:
+            return np.where(np.isnan(cells), 0, 1 if ordered else cells + 1).astype(np.int64)
+
+        if index not in self._shares:
+            cells = self._columns[index].values
+            self._shares[index] = np.bincount(codes(cells)) / len(cells)
+        return self._shares[index][codes(values)]
+
+    def _position(self, sample: Array, values: Array) -> Array:
+        """Among the known values of the sample, in (0, 1)."""
+        sample = np.sort(sample[~np.isnan(sample)])
+        below = np.searchsorted(sample, values, "left") + np.searchsorted(sample, values, "right")
+        return (below + 1) / (2 * len(sample) + 2)
+
+    def _oddity(self, index: int, nodes: Array) -> Array:
+        """In standard deviations of a normal distribution that is as rare."""
+        cells, peers = self._columns[index].values, self._subject.peers
+        if peers and self._is_ordered(index):
+            cells = peers.standardised(cells)
+        values, sample = cells[nodes], cells[:: 1 + len(cells) // _SAMPLE]
+        empty = np.isnan(values)
+        if not self._is_ordered(index) or np.isnan(sample).all():
+            return np.maximum(-special.ndtri(self._share(index, values) / 2) - 0.7, 0)
+        distances = np.abs(sample - (centre := np.nanmedian(sample)))
+        unit = distances[distances > 0].mean() if (distances > 0).any() else 1
+        far = np.log1p(np.abs(values - centre) / unit)  # tells apart those beyond the sample
+        oddity = np.abs(special.ndtri(self._position(sample, values))) * (far > 0) + far / 2
+        if empty.any():
+            oddity[empty] = -special.ndtri(self._share(index, values[empty]) / 2)
+        return np.maximum(oddity - 0.7, 0)
+
+    def _own_phrase(self, index: int, node: int) -> str:
+        column = self._columns[index]
+        value = column.values[node]
+        own = spelling.named_cell(column, value)
+        if np.isnan(value) or not self._is_ordered(index):
+            share = self._share(index, column.values[[node]])[0]
+            return f"{own}, as in {spelling.share(share)} of nodes"
+        if index not in self._typical:
+            self._typical[index] = self._subject.peers.typical(column.values)
+        typical = spelling.cell(column, self._typical[index][node])
+        return f"{own}, {compared(self._subject, node, typical)}"
+
+    def _gap(self, index: int, nodes: Array, row: Array, others: Array) -> Array:
+        """How much further each node is from its neighbours than from nodes at large."""
+        cells = self._columns[index].values
+        own, theirs = cells[nodes][row], cells[others]
+        if self._is_ordered(index):
+            sample = cells[:: 1 + len(cells) // _SAMPLE]
+            differences = self._position(sample, own) - self._position(sample, theirs)
+        else:
+            differences = (own != theirs) * 0.6
+        known = ~np.isnan(own + theirs)
+        total = np.bincount(row[known], differences[known], len(nodes))
+        return np.abs(total) / np.maximum(np.bincount(row[known], None, len(nodes)), 1)
+
+    def _neighbour_phrase(self, index: int, node: int) -> str:
+        column, adjacency = self._columns[index], self._subject.adjacency
+        theirs = column.values[
+            adjacency.indices[adjacency.indptr[node] : adjacency.indptr[node + 1]]
+        ]
+        own = spelling.named_cell(column, column.values[node])
+        if self._is_ordered(index):
+            theirs = np.sort(theirs[~np.isnan(theirs)])
+            return f"{own}, its neighbours' {spelling.cell(column, theirs[(len(theirs) - 1) // 2])}"
+        unlike = (theirs != column.values[node]).sum()
+        return f"{own}, unlike {unlike:,} of {counted(len(theirs), 'neighbour')}"

@@ -1,0 +1,78 @@
+"""Suspicious nodes that belong together: a dense ring or block, or one chain of payments."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from data_contracts.graph import Array
+from gadmore_core.subject import Assessment, Subject
+
+_MIN_MEMBERS = 3
+_MIN_DENSE_MEMBERS = 4
+_MEMBER_EVIDENCE, _GROUP_EVIDENCE = 0.5, 0.6  # shares of what it takes to be flagged
+_MIN_DENSITY = 0.3  # between the two ends' other neighbours
+_MAX_LINKS = 512  # a node with more among the suspects is a hub, and no member
+_BLOCK_ROWS = 256
+
+
+class Rings(NamedTuple):
+    number: Array  # [num_nodes], from 1 in order of the best member's score; 0 for none
+    members: Array  # by number
+    links: Array  # by number, between members
+
+
+def rings_of(subject: Subject, assessment: Assessment, line: float) -> Rings:
+    """A ring has a member that scores above `line`, and may have others that do not."""
+    scores, adjacency = assessment.scores, subject.adjacency
+    dense = _dense_groups(adjacency, assessment, line - float(np.median(scores)))
+    component = _components(np.hstack([dense, subject.behaviour.chain_links]), len(scores))
+    is_ring = (np.bincount(component) >= _MIN_MEMBERS) & (np.bincount(component, scores > line) > 0)
+    members = np.flatnonzero(is_ring[component])
+    members = members[np.argsort(-scores[members], kind="stable")]
+    rings, first = np.unique(component[members], return_index=True)
+    numbers = np.zeros(len(is_ring), dtype=np.int64)
+    numbers[rings[first.argsort()]] = np.arange(len(rings)) + 1
+    number = numbers[component]
+
+    one, other = number[members][np.stack(adjacency[members][:, members].tocoo().coords)]
+    return Rings(
+        number, np.bincount(number), np.bincount(one[one == other], None, len(rings) + 1) // 2
+    )
+
+
+def _components(links: Array, num_nodes: int) -> Array:
+    joined = sparse.csr_array((np.ones(links.shape[1]), links), (num_nodes, num_nodes))
+    return csgraph.connected_components(joined, directed=False)[1]
+
+
+def _dense_groups(adjacency: sparse.csr_array, assessment: Assessment, needed: float) -> Array:
+    """The links `[2, links]` of groups whose density gives much of the `needed` score."""
+    if "groups" not in assessment.parts:
+        return np.empty((2, 0), dtype=np.int64)
+    evidence = assessment.parts["groups"]
+    links = _dense_links(adjacency, np.flatnonzero(evidence > _MEMBER_EVIDENCE * needed))
+    component = _components(links, len(evidence))
+    size = np.bincount(component)
+    is_strong = np.bincount(component, evidence) / size > _GROUP_EVIDENCE * needed
+    return links[:, (is_strong & (size >= _MIN_DENSE_MEMBERS))[component[links[0]]]]
+
+
+def _dense_links(adjacency: sparse.csr_array, nodes: Array) -> Array:
+    """The links among these nodes, without the chance ones from one group to another."""
+    nodes = nodes[adjacency[nodes][:, nodes].sum(axis=1) <= _MAX_LINKS]
+    among = adjacency[nodes][:, nodes]
+    degree, found = among.sum(axis=1), [np.empty((2, 0), dtype=np.int64)]
+    for start in range(0, len(nodes), _BLOCK_ROWS):
+        block = among[start : start + _BLOCK_ROWS]
+        row, column = block.tocoo().coords
+        if len(row):
+            two_steps = block @ among
+            one, other = degree[start + row] - 1, degree[column] - 1
+            # Walks of three steps between the ends, less those that use the link itself, count
+            # the links between their other neighbours. So blocks without triangles pass too.
+            between = (two_steps @ among)[row, column] - one - other - 1 + two_steps[row, column]
+            kept = between >= _MIN_DENSITY * np.maximum(one * other, 1)
+            found.append(nodes[np.stack([start + row[kept], column[kept]])])
+    return np.hstack(found)
