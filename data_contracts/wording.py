@@ -1,9 +1,11 @@
 """Small pieces of the sentences that users read."""
 
+import re
 from collections.abc import Iterable
 from typing import SupportsInt
 
 _MAX_QUOTED = 60
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def counted(count: SupportsInt, noun: str) -> str:
@@ -19,3 +21,8 @@ def listed(names: Iterable[object], most: int = 12) -> str:
 def quoted(cell: object) -> str:
     text = str(cell)
     return repr(text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}...")
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a file's text cannot drive the terminal."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)

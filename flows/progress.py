@@ -1,14 +1,17 @@
 """Progress for whoever is watching: log lines always, and a bar on a terminal."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 log = logging.getLogger("gadmore")
 log.setLevel(logging.INFO)
+
+_PATIENCE = 5  # seconds
 
 _console = Console(stderr=True, highlight=False, soft_wrap=True)
 
@@ -32,3 +35,20 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]
     with Progress(console=_console, transient=True, disable=hidden, refresh_per_second=2) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def step(description: str) -> Iterator[None]:
+    """Work of unknown length: a spinner on a terminal, and elsewhere a line if it takes a while."""
+    if _console.is_terminal:
+        columns = (SpinnerColumn(), TextColumn(description, markup=False), TimeElapsedColumn())
+        with Progress(*columns, console=_console, transient=True, refresh_per_second=4) as spinner:
+            spinner.add_task("")
+            yield
+        return
+    notice = threading.Timer(_PATIENCE, _console.print, [f"{description}..."], {"markup": False})
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()

@@ -1,10 +1,46 @@
 """Reports on standard output."""
 
+from typing import TYPE_CHECKING
+
 from rich.console import Console
-from rich.markdown import Markdown
+from rich.table import Column, Table
+from rich.text import Text
+
+from data_contracts.audit import Audit
+from data_contracts.wording import counted, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TOP_ROWS = 10
 
 
 def print_markdown(text: str) -> None:
+    from rich.markdown import Markdown
+
     console = Console()
     console.line()
     console.print(Markdown(text))
+
+
+def print_audit(audit: Audit) -> None:
+    """Never wrapped by us, so that a path in it can be copied and a log of it searched."""
+    print(printable(str(audit)), end="\n\n", flush=True)
+
+
+def print_top_rows(scores: "pd.DataFrame") -> None:
+    top = scores.head(_TOP_ROWS)
+    numbers = [Column(name, justify="right") for name in ("Rank", "Score", "Ring")]
+    node, reason = Column("Node", overflow="fold"), Column("Reason", overflow="fold")
+    table = Table(numbers[0], node, *numbers[1:], reason, box=None, pad_edge=False)
+    for row, ring in zip(top.itertuples(), top["group_id"].fillna(0), strict=True):
+        cells = (str(row.rank), str(row.node_id), f"{row.score:.1f}", str(ring or ""), row.reason)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 1000
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().split("\n")))
+    rings = counted(scores["group_id"].nunique(), "ring")
+    print(f"{scores['flagged'].sum():,} of {counted(len(scores), 'node')} flagged; {rings}.")

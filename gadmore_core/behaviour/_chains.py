@@ -43,17 +43,16 @@ def chains_of(events: Events) -> Chains | None:
     surprise[linked] = np.maximum(-np.log(expected * sent.count[events.source[linked]]), 0)
     score, hops, last = _walks(previous, surprise, events.source, events.target, events.num_nodes)
 
+    name = records.amount and records.amount.name
+
     def describe(node: int, _: float) -> tuple[str, None]:
         first = last[node]
         for _hop in range(hops[node]):
             first = previous[first]
         shape = "cycle" if events.source[first] == events.target[last[node]] else "chain"
         start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
-        return (
-            f"in a {shape} of {hops[node] + 1} edges that passes on "
-            f"{records.amount and records.amount.name} {start} as {end}, each within {window.name}",
-            None,
-        )
+        edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
+        return f"in a {shape} of {edges}, with {name} going from {start} to {end}", None
 
     measure = Measure(
         name="chain",
