@@ -7,14 +7,17 @@ import sysconfig
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 
+from data_contracts.readers import read_graph
 from gadmore_core.alignment import AlignmentSettings, align
 from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
 from gadmore_core.model import ModelSettings, Network
 from gadmore_core.training import Batch
 
 ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = (ROOT / "examples" / "payments.csv", ROOT / "examples" / "accounts.csv")
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 ALIGNMENT = AlignmentSettings(num_columns=8)
 NARROW = {"model.width": 16, "model.expert_width": 8}
@@ -51,6 +54,14 @@ def small_network(seed=0, dtype=torch.float64, used=True, **settings):
 
 def by_node(detector, graph):
     return detector.score(graph).sort_values("node_id")["score"].to_numpy()
+
+
+def graph_of_rows(*rows, columns=("sender", "receiver", "amount", "day"), **options):
+    """A graph of edges whose times, if they have any, are given in days."""
+    edges = pd.DataFrame(rows, columns=columns[: len(rows[0])])
+    if "day" in edges:
+        edges["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(edges["day"], "D")
+    return read_graph(edges, **options)
 
 
 def free_port():

@@ -76,7 +76,9 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
     name = path.name.lower()
     if name.endswith(MATRIX_EXTENSIONS):
         graph = read_matrix_file(path).graph
-        graph.audit.read.append(f"{path}: {counted(graph.num_features, 'feature')} for each node")
+        graph.audit.read.append(
+            f"{path.name}: {counted(graph.num_features, 'feature')} for each node"
+        )
         return _with_table(graph, nodes, options)
     if name.endswith(_GRAPHML):
         return read_graphml(path, _node_sheet(nodes, options), options)

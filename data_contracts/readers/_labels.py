@@ -8,14 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from data_contracts.readers import names
-from data_contracts.readers.cells import TRUTH, folded
+from data_contracts.readers.cells import TRUTH, folded, without_placeholders
 from data_contracts.readers.sheets import Sheet, SheetRequest, as_text, open_sheet
 from data_contracts.readers.tables import id_cells
 from data_contracts.spreadsheet_text import unescaped
 from data_contracts.wording import listed, quoted
 
-_MEANINGS = TRUTH | {"1.0": 1.0, "0.0": 0.0, "1,0": 1.0, "0,0": 0.0}
-_MEANINGS |= dict.fromkeys(names.ANOMALOUS_CELLS, 1.0) | dict.fromkeys(names.NORMAL_CELLS, 0.0)
+_MEANINGS = (
+    TRUTH | dict.fromkeys(names.ANOMALOUS_CELLS, 1.0) | dict.fromkeys(names.NORMAL_CELLS, 0.0)
+)
 # The detector's own output. Taking its flags for verdicts would only teach it its own mistakes.
 _OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id"}
 
@@ -27,11 +28,12 @@ def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") ->
     """
     sheet = open_sheet(table, "labels", SheetRequest(min_columns=2, encoding=encoding))
     id_column, label_column = _columns(sheet)
-    sheet.keep(sheet.columns[label_column].is_valid().to_numpy())
+    sheet.keep(without_placeholders(as_text(sheet.columns[label_column])).is_valid().to_numpy())
     if len(sheet) == 0:
         raise sheet.error("no row has a label", label_column)
     cells = as_text(sheet.columns[label_column])
-    labels = pd.Series(folded(cells)).map(_MEANINGS).to_numpy()
+    words = pd.Series(folded(cells)).str.replace(r"^([01])([.,]0*)?(e\+0+)?$", r"\1", regex=True)
+    labels = words.map(_MEANINGS).to_numpy()
     if np.isnan(labels).any():
         row = np.isnan(labels).argmax()
         problem = f"{quoted(cells[row])} is not a label; use 1 for anomalous and 0 for normal"

@@ -70,7 +70,7 @@ def _score(arguments: argparse.Namespace) -> None:
         check_ranking_fits(output, graph.num_nodes)
     if labels is not None:
         graph.audit.read.append(
-            f"{arguments.labels}: {labels['label'].sum():,} reviewed as anomalous and "
+            f"{arguments.labels.name}: {labels['label'].sum():,} reviewed as anomalous and "
             f"{(labels['label'] == 0).sum():,} as normal"
         )
     print_audit(graph.audit)

@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,11 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def title(self) -> str:
+        """Its name without folders, which a report that is passed on should not reveal."""
+        return PurePath(self.name).name
 
     def keep(self, rows: Array) -> None:
         if not rows.all():

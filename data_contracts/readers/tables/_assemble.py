@@ -71,8 +71,8 @@ def _begin(sheets: list[Sheet], options: ReadOptions, audit: Audit) -> None:
     for sheet in sheets:
         header = "" if sheet.has_header else ", with no header"
         size = f"{counted(len(sheet), 'row')} of {counted(len(sheet.columns), 'column')}"
-        audit.read.append(f"{sheet.name}: {size}{header}")
-        audit.ignored += [f"in {sheet.name}, {note}" for note in sheet.skipped]
+        audit.read.append(f"{sheet.title}: {size}{header}")
+        audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.skipped]
 
 
 def _joined(
@@ -97,7 +97,7 @@ def _joined(
     name = name or node_id_column(nodes, edge_ids)
     if name is None:
         listed_ids = pa.array(np.arange(len(nodes)))
-        audit.inferred.append(f"{nodes.name} has no ids, so its rows are the nodes 0, 1, 2, ...")
+        audit.inferred.append(f"{nodes.title} has no ids, so its rows are the nodes 0, 1, 2, ...")
     else:
         listed_ids = read_node_ids(nodes, name, edge_ids, audit)
         audit.inferred.append(f"column {name} is the node's id")
@@ -113,7 +113,7 @@ def _joined(
     example = f", such as {quoted(pc.min(unlisted))}" if len(unlisted) else ""
     audit.unmatched.append(
         f"{counted(len(unlisted), 'id')} only in the edges{example}, and {len(unlinked):,} only in "
-        f"{nodes.name}" + ("; all are scored" if len(unlisted) or len(unlinked) else "")
+        f"{nodes.title}" + ("; all are scored" if len(unlisted) or len(unlinked) else "")
     )
     return name, pa.concat_arrays([edge_ids, listed_ids.take(unlinked)]), np.append(rows, unlinked)
 

@@ -54,7 +54,7 @@ def read_node_ids(nodes: Sheet, name: str, edge_ids: pa.Array, audit: Audit) -> 
         raise nodes.error("it holds no ids", name)
     if not kept.all():
         rows = listed(nodes.row_numbers[~kept], 3)
-        audit.ignored.append(f"in {nodes.name}, rows that name no node: {rows}")
+        audit.ignored.append(f"in {nodes.title}, rows that name no node: {rows}")
         nodes.keep(kept)
     ids = spelled_like(id_cells(nodes, name), edge_ids).combine_chunks()
     _check_unique(nodes, name, ids)

@@ -105,7 +105,7 @@ def _lines(graph: Graph, pairs: pd.DataFrame, places: dict[int, complex]) -> lis
         start, end = places[pair.source], places[pair.target]
         along = (end - start) / abs(end - start)
         aside = 2.5j * along * records.directed  # so that opposite edges do not hide each other
-        start, end = start + 10 * along + aside, end - 12 * along + aside
+        start, end = start + 10 * along + aside, end - 14 * along + aside
         role = "plain" if not records.directed else "out" if pair.outward else "in"
         ids = (str(graph.node_ids[node]) for node in (pair.source, pair.target))
         title = (" to " if records.directed else " and ").join(ids)
@@ -113,7 +113,7 @@ def _lines(graph: Graph, pairs: pd.DataFrame, places: dict[int, complex]) -> lis
             title += f": {counted(pair.size, 'edge')}"
         if records.amount:
             title += f", {records.amount.name} {spelling.number(pair.sum)}"
-        width = 1 + 3.5 * (pair.sum / heaviest) ** 0.7
+        width = 1 + 3 * (pair.sum / heaviest) ** 0.7
         lines.append(
             Line(
                 (start.real, start.imag),

@@ -70,7 +70,8 @@ def test_the_parts_still_add_up_and_the_first_detector_is_unchanged(detector):
     before = detector.score(GRAPH)
     scores = detector.adapt(GRAPH, some_of(HIDDEN, 5, 5)).score(GRAPH)
     assert list(scores) == [*before, "known_nodes"]
-    np.testing.assert_allclose(scores.iloc[:, 3:].sum(axis=1), scores["score"], atol=1e-9)
+    parts = scores.loc[:, "reconstruction":]
+    np.testing.assert_allclose(parts.sum(axis=1), scores["score"], atol=1e-9)
     assert_frame_equal(detector.score(GRAPH), before)
 
 
@@ -99,7 +100,7 @@ def test_held_out_kernel_predictions_ignore_the_examples_own_target():
         ({}, "at least one labelled node"),
         ({1000: 1}, "names node 1000"),
         ({-1: 1}, "names node -1"),
-        ({"7": 1}, "names node '7'"),
+        ({"07": 1}, "names node '07'"),
         ({7: -1}, "node 7 has the label -1"),
         ({7: None}, "node 7 has the label None"),
         (pd.Series([0, 1], [7, 7]), "both anomalous and normal"),

@@ -4,7 +4,7 @@ import torch
 
 from gadmore_core.combination import EvidenceRouter, RouterSettings, lesson_from, train_router
 from gadmore_core.combination._router import pieces
-from gadmore_core.evidence import KINDS, NUM_TRAITS, SIGNALS
+from gadmore_core.evidence import NUM_TRAITS, SIGNALS, by_kind
 
 NAMES = list(SIGNALS)
 TRAITS = np.zeros(NUM_TRAITS, dtype=np.float32)
@@ -32,9 +32,11 @@ def test_contributions_add_up_to_the_log_odds_against_a_typical_node(seed):
     )
 
 
-def test_only_the_kind_that_stands_out_contributes():
+def test_only_the_signal_that_stands_out_contributes():
     parts = new_router().contributions(4 * np.eye(len(NAMES), dtype=np.float32), TRAITS)
-    assert (parts != 0).tolist() == [[s.kind == kind for kind in KINDS] for s in SIGNALS.values()]
+    assert ((parts != 0) == np.eye(len(NAMES))).all()
+    for kind, part in by_kind(parts).items():
+        assert (part != 0).tolist() == [signal.kind == kind for signal in SIGNALS.values()]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -3,6 +3,7 @@ import os
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from scipy import sparse
@@ -10,6 +11,7 @@ from scipy.io import savemat
 from torch_geometric.data import Data
 
 from data_contracts.errors import InvalidDataError
+from data_contracts.graph import Graph
 from data_contracts.readers import read_graph, read_labelled_graph
 
 X = np.array([[1.0, 0], [0, 2], [3, 0]])
@@ -115,3 +117,35 @@ def test_code_in_a_file_is_refused_and_never_runs(tmp_path):
         with pytest.raises(InvalidDataError, match=name):
             read_graph(tmp_path / name)
     assert not payload.path.exists()
+
+
+def test_a_graph_needs_no_features(tmp_path):
+    write_npz(tmp_path / "edges.npz", edge_index=EDGES, embedding=X)
+    sparse.save_npz(tmp_path / "adjacency.npz", ADJACENCY)
+    savemat(tmp_path / "g.mat", {"A": ADJACENCY})
+    files = [tmp_path / name for name in ("edges.npz", "adjacency.npz", "g.mat")]
+    for given in (*files, ADJACENCY, Data(edge_index=torch.tensor(EDGES))):
+        graph = read_graph(given)
+        assert (graph.x.shape, graph.edge_index.tolist()) == ((3, 0), EDGES.tolist())
+    assert "embedding" in read_graph(files[0]).audit.ignored[0]
+
+
+def test_objects_in_memory_give_the_same_graph_as_files():
+    for graph in (read_graph(pyg_data()), read_graph(ADJACENCY, nodes=X)):
+        assert graph.same_as(Graph(x=X, edge_index=EDGES))
+
+
+def test_a_node_table_joins_a_matrix_by_row_number():
+    table = pd.DataFrame({"id": [2, 0], "age": [30, 50]})
+    (age,) = read_graph(pyg_data(), nodes=table).records.node_columns
+    np.testing.assert_array_equal(age.values, [50, np.nan, 30])
+    with pytest.raises(InvalidDataError, match="numbered 0 to 2"):
+        read_graph(pyg_data(), nodes=table.assign(id=[2, 3]))
+
+
+def test_a_size_past_the_limit_is_refused_before_it_is_allocated(tmp_path):
+    write_npz(tmp_path / "g.npz", edge_index=[[0], [10**15]])
+    huge = sparse.coo_array(([1.0], ([0], [1])), (10**12, 10**12))
+    for given in (tmp_path / "g.npz", huge):
+        with pytest.raises(InvalidDataError, match="the limit is 50,000,000"):
+            read_graph(given)

@@ -1,0 +1,151 @@
+"""The same table, saved in the ways that people save tables."""
+
+import gzip
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from data_contracts.errors import InvalidDataError
+from data_contracts.readers import read_graph
+from data_contracts.readers.sheets import _delimited
+
+CLEAN = "from,to,amount\n007,12,1.5\n12,9,20\n9,007,3.25\n12,007,4\n"
+HEADER, *ROWS = CLEAN.splitlines()
+BODY = "\n".join(ROWS)
+FRAME = pd.read_csv(io.StringIO(CLEAN), dtype={"from": str, "to": str})
+
+
+def edges_in(path, **options):
+    graph = read_graph(path, **options)
+    ends = (graph.node_ids[end] for end in graph.edge_index)
+    return [f"{a},{b},{c:g}" for a, b, c in zip(*ends, graph.records.amount.values, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n,,\n  \n"),
+        CLEAN.upper(),
+        "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.splitlines()),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Payments, first quarter\n\n" + CLEAN,
+        'The "Q1 export\n' + CLEAN,
+        "Payments,,\n,,\n" + CLEAN,
+        "Exported by,Ann,2024-01-31\nAccount,12,main\n\n" + CLEAN,
+        "Parties,,Money\n" + CLEAN,
+        CLEAN + "Total,,28.75\n",
+        CLEAN + "\n4 rows exported\n",
+        f"{HEADER}\n{ROWS[0]}\n{HEADER}\n" + "\n".join(ROWS[1:]),
+        BODY,
+        "\ufeff" + BODY.replace(",", " "),
+        "# A graph, with 3 nodes\n% more\n" + BODY.replace(",", " \t").replace("\n", "\n# note\n"),
+        "# FromNodeId\tToNodeId\tWeight\n" + BODY.replace(",", "\t"),
+        "".join("{} {} {{'weight': {}}}\n".format(*row.split(",")) for row in ROWS),
+        FRAME.to_csv(),
+        FRAME.iloc[:, ::-1].to_csv(index=False),
+    ],
+)
+def test_every_spelling_of_a_text_table_gives_the_same_edges(write, text):
+    assert edges_in(write("edges.csv", text)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("e.CSV.gz", lambda path: path.write_bytes(gzip.compress(CLEAN.encode()))),
+        ("e.tsv.gz", lambda path: FRAME.to_csv(path, sep="\t", index=False)),
+        ("e.parquet", lambda path: FRAME.astype({"from": "category"}).to_parquet(path)),
+        ("e.xlsx", lambda path: FRAME.to_excel(path, index=False, startrow=2, startcol=1)),
+    ],
+)
+def test_every_format_gives_the_same_edges_and_is_named_when_damaged(tmp_path, name, save):
+    path = tmp_path / name
+    save(path)
+    assert edges_in(path) == ROWS
+    content = path.read_bytes()
+    for kept in (len(content) - 12, 0):
+        path.write_bytes(content[:kept])
+        with pytest.raises(InvalidDataError, match=name):
+            read_graph(path)
+
+
+def test_a_workbook_may_hold_both_tables_and_notes(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported for review"])
+    for title, rows in {
+        "Links": [["from", "to", "amount"], [1, 2, 1.234], [2, "x", 950], [1, "x", 2.125]],
+        "People": [["id", "age"], [1, 30], [2, "41"], ["x", 50]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "b.xlsx")
+    with pytest.raises(InvalidDataError, match="Links, People all hold tables"):
+        read_graph(tmp_path / "b.xlsx")
+    graph = read_graph(tmp_path / "b.xlsx", sheet="links", nodes_sheet="People")
+    assert list(graph.node_ids) == ["1", "2", "x"]
+    assert graph.records.amount.values.tolist() == [1.234, 950, 2.125]
+    assert graph.records.node_columns[0].values.tolist() == [30, 41, 50]
+
+
+def test_a_first_row_of_words_is_a_header_unless_it_recurs_or_the_user_says_so(write):
+    assert read_graph(write("e.csv", "ann,bob\nbob,cy\n")).num_edges == 2
+    assert read_graph(write("e.csv", "u1,u2\nu3,u4\n")).num_edges == 2
+    assert read_graph(write("e.csv", "teacher,pupil\nann,bob\n")).num_edges == 1
+    assert read_graph(write("e.csv", "ann,bob\ncy,dee\n"), no_header=True).num_edges == 2
+
+
+def test_an_id_that_starts_like_a_comment_is_an_id_under_a_header(write):
+    graph = read_graph(write("e.csv", "from,to\n#tag,a\n# a real comment\n%20,a\n"))
+    assert set(graph.node_ids) == {"#tag", "%20", "a"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "e.csv: it is empty"),
+        ("\n \n", "e.csv: it is empty"),
+        (HEADER, "e.csv: it has no rows"),
+        (
+            CLEAN + "9,1",
+            "e.csv: row 6 has 2 cells, but the table has 3 columns: '9,1'; is the file",
+        ),
+        (CLEAN + "9", "e.csv: row 6 has 1 cell"),
+        (CLEAN + '9,12,"5', "e.csv.* row 6"),
+        (CLEAN.replace("1.5", "1,5"), "e.csv: row 2 has 4 cells"),
+        ("1 2\n\n2 3\n3\n", "e.csv: row 4 has 1 cell"),
+        ("Title\n\n" + CLEAN + "\n# note\n9,12,inf\n", "e.csv, column amount, row 10: an infinite"),
+        (CLEAN.replace("007", "\xe9").encode("cp1252"), "not utf-8 text"),
+    ],
+)
+def test_a_broken_file_is_explained_by_its_own_row_numbers(write, text, message):
+    with pytest.raises(InvalidDataError, match=message):
+        read_graph(write("e.csv", text))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_can_be_named(write, encoding):
+    path = write("e.csv", "from,to\nZo\xeb,Ann\n".encode(encoding))
+    assert list(read_graph(path, encoding=encoding).node_ids) == ["Ann", "Zo\xeb"]
+
+
+def test_a_file_past_a_limit_is_refused(write, monkeypatch):
+    with pytest.raises(InvalidDataError, match="row 1 is past the limit"):
+        read_graph(write("e.csv.gz", gzip.compress(b"0" * 2**23)))
+    with pytest.raises(InvalidDataError, match="100,001 columns, and the limit is 100,000"):
+        read_graph(write("e.csv", "1," * 100_000 + "1\n"))
+    monkeypatch.setattr(_delimited, "MAX_EDGES", 3)
+    with pytest.raises(InvalidDataError, match="4 rows or more, and the limit is 3"):
+        read_graph(write("e.csv", CLEAN))

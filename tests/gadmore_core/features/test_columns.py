@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+
+from data_contracts.records import Column
+from gadmore_core import Detector, read_graph
+from gadmore_core.features import Peers
+from gadmore_core.subject import Subject
+from tests.support import planted_graph
+
+
+def test_each_kind_of_column_becomes_numbers():
+    nodes = pd.DataFrame(
+        {
+            "id": ["a", "b", "c"],
+            "age": [30, None, 50],
+            "country": ["US", "NA", "US"],
+            "opened": ["2024-01-01", "2024-01-11", "2024-01-10"],
+        }
+    )
+    graph = read_graph(pd.DataFrame({"source": ["a"], "target": ["unlisted"]}), nodes)
+    assert Subject(graph).x.tolist() == [
+        # age, no age, US, NA, days before the latest, not in the table
+        [30, 0, 1, 0, 10, 0],
+        [40, 1, 0, 1, 0, 0],
+        [50, 0, 1, 0, 1, 0],
+        [40, 0, 1, 0, 1, 1],
+    ]
+
+
+def test_a_matrix_scores_the_same_as_tables():
+    for settings in ({}, {"num_features": 300, "words_per_node": 15}):
+        graph = planted_graph(**settings).graph
+        edges = pd.DataFrame(np.unique(np.sort(graph.edge_index, axis=0), axis=1).T)
+        x = graph.x.toarray() if settings else graph.x
+        nodes = pd.DataFrame(x).add_prefix("f").rename_axis("id").sample(frac=1, random_state=0)
+        found, expected = map(Detector.pretrained().score, (read_graph(edges, nodes), graph))
+        np.testing.assert_allclose(found["score"], expected["score"], atol=1e-3)
+        assert found["node_id"][:20].tolist() == expected["node_id"][:20].tolist()
+
+
+def test_peers_are_a_nodes_own_group_if_that_is_large_enough():
+    codes = np.repeat([0, 1, 2, np.nan], [30, 20, 19, 2])
+    peers = Peers(71, Column("type", "category", codes, ("big", "mid", "small")))
+    typical = peers.typical(np.repeat([1.0, 5, 9, 9], [30, 20, 19, 2]))
+    assert typical[[0, 30, 50, 70]].tolist() == [1, 5, 5, 5]
+    assert [peers.name_of(node) for node in (0, 30, 50, 70)] == ["big", "mid", None, None]
