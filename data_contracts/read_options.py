@@ -21,6 +21,7 @@ class ReadOptions:
     peer_group: str | None = None
     exclude: Sequence[str] = ()
     include: Sequence[str] = ()
+    directed: bool = False
     undirected: bool = False
     bipartite: bool = False
     no_header: bool = False
@@ -34,6 +35,8 @@ class ReadOptions:
         for name in ("exclude", "include"):
             if isinstance(getattr(self, name), str):
                 object.__setattr__(self, name, [getattr(self, name)])
+        if self.directed and self.undirected:
+            raise InvalidSettingError("a graph cannot be both directed and undirected")
         for name, allowed in (("decimal", DECIMAL_MARKS), ("date_order", DATE_ORDERS)):
             if getattr(self, name) not in (None, *allowed):
                 raise InvalidSettingError(f"{name} must be {' or '.join(map(repr, allowed))}")

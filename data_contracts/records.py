@@ -6,6 +6,9 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+# A smaller peer group says too little about what is typical, and could all be one ring.
+MIN_PEERS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -30,6 +33,7 @@ class Records:
     amount: Column | None = None
     time: Column | None = None  # dates, or numbers in a unit that is not known
     other_edge_columns: tuple[Column, ...] = ()
+    amount_flows: bool = True  # as money does; a call's duration cannot be passed on
     directed: bool = False
     edges_are_events: bool = False  # or else an edge only says that two nodes are linked
     end_nouns: tuple[str, str] = ("source", "target")  # what the user calls the two ends

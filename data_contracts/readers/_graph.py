@@ -21,7 +21,7 @@ from data_contracts.readers.sheets import TABLE_EXTENSIONS, Sheet, SheetRequest,
 from data_contracts.readers.tables import graph_of_sheets, with_node_sheet
 from data_contracts.wording import counted
 
-_GRAPHML = (".graphml", ".xml")
+_GRAPHML = (".graphml", ".graphml.gz", ".xml")
 
 
 def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:

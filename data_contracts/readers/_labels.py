@@ -14,9 +14,8 @@ from data_contracts.readers.tables import id_cells
 from data_contracts.spreadsheet_text import unescaped
 from data_contracts.wording import listed, quoted
 
-_MEANINGS = (
-    TRUTH | dict.fromkeys(names.ANOMALOUS_CELLS, 1.0) | dict.fromkeys(names.NORMAL_CELLS, 0.0)
-)
+_MEANINGS = TRUTH | dict.fromkeys(names.ANOMALOUS_CELLS, 1.0) | dict.fromkeys(names.INNOCENT, 0.0)
+_NEGATIONS = names.INNOCENT | {"not", "non", "ok", "valid", "clean", "cleared", "good", "safe"}
 # The detector's own output. Taking its flags for verdicts would only teach it its own mistakes.
 _OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id"}
 
@@ -33,6 +32,12 @@ def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") ->
         raise sheet.error("no row has a label", label_column)
     cells = as_text(sheet.columns[label_column])
     words = pd.Series(folded(cells)).str.replace(r"^([01])([.,]0*)?(e\+0+)?$", r"\1", regex=True)
+    if names.mentions(label_column, _NEGATIONS) and words.isin(TRUTH).any():
+        raise sheet.error(
+            "its name suggests that 1 means normal; give a column named label, with 1 for "
+            "anomalous and 0 for normal",
+            label_column,
+        )
     labels = words.map(_MEANINGS).to_numpy()
     if np.isnan(labels).any():
         row = np.isnan(labels).argmax()
@@ -57,7 +62,7 @@ def _columns(sheet: Sheet) -> tuple[str, str]:
     columns = columns if len(columns) > 1 else list(sheet.columns)
     if {"score", "rank"} <= set(columns):
         columns = [name for name in columns if name not in _OWN_COLUMNS]
-    labels = _best(columns, "label", names.LABEL | names.OUTCOME)
+    labels = _best(columns, "label", names.LABEL | names.MAY_LABEL)
     rest = [name for name in columns if name not in labels]
     ids = _best(rest, "nodeid", names.ID) or _best(rest, "node", names.MAY_IDENTIFY)
     if len(columns) == 2:

@@ -1,5 +1,6 @@
 """GraphML files and NetworkX graphs, each as a table of edges and a table of nodes."""
 
+import io
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from data_contracts.errors import InvalidDataError, reading
 from data_contracts.graph import Graph
@@ -22,7 +24,10 @@ _ID, _ENDS = "id", ("source", "target")
 def read_graphml(path: Path, nodes: Sheet | None, options: ReadOptions) -> Graph:
     with reading(path, "GraphML"):
         check_limit(path.stat().st_size, MAX_XML_BYTES, "bytes")
-        root = ElementTree.parse(path).getroot()
+        with pa.input_stream(path) as stream:
+            content = io.BufferedReader(stream).read(MAX_XML_BYTES + 1)
+        check_limit(len(content), MAX_XML_BYTES, "bytes or more when unpacked")
+        root = ElementTree.fromstring(content)
         graphs = root.findall("{*}graph")
         if len(graphs) != 1:
             raise InvalidDataError(f"it must hold one graph, but holds {len(graphs)}")
@@ -76,8 +81,10 @@ def _sheet(name: str, ids: dict[str, list[Any]], data: Iterable[Mapping[Any, Any
 def _graph(
     edges: Sheet, own: Sheet, nodes: Sheet | None, directed: bool, options: ReadOptions
 ) -> Graph:
-    undirected = options.undirected or not directed
-    options = replace(options, source=_ENDS[0], target=_ENDS[1], undirected=undirected)
+    directed = options.directed or (directed and not options.undirected)
+    options = replace(
+        options, source=_ENDS[0], target=_ENDS[1], directed=directed, undirected=not directed
+    )
     if nodes is None:
         return graph_of_sheets(edges, own, replace(options, node_id=_ID))
     if len(own.columns) > 1:

@@ -11,11 +11,11 @@ def _words(text: str) -> frozenset[str]:
 
 SOURCE = _words(
     "source src from sender origin orig originator payer payor debtor debit remitter caller "
-    "follower citing parent start head u"
+    "calling follower citing parent start head u"
 )
 TARGET = _words(
     "target dst dest destination tgt trg to receiver recipient payee creditor credit beneficiary "
-    "bene callee called followee followed cited child end tail v"
+    "bene resp callee called followee followed cited child end tail v"
 )
 # Things that act, and things that are acted on and so never share the actors' ids.
 ACTORS = _words("user customer client account card cardholder buyer reviewer member author")
@@ -26,7 +26,7 @@ ID = _words("id ids uuid guid uid key iban pk")
 # These identify something if their values are mostly distinct, and may describe it if not.
 MAY_IDENTIFY = ACTORS | _words(
     "node vertex entity acct name username number no nr num ref reference email phone address "
-    "addr ip host wallet hash url serial ssn passport"
+    "addr ip host wallet hash url serial ssn passport msisdn"
 )
 CODE = _words("code zip zipcode postcode postal plz mcc sic naics port type category")
 
@@ -35,16 +35,22 @@ _MONEY = ("amount", "amt", "weight", "value", "sum", "total", "price")
 AMOUNT = (*_MONEY, "bytes", "volume", "duration", "quantity", "qty", "count")
 RATING = _words("rating rate stars score sign vote")
 TIME = ("timestamp", "datetime", "time", "date", "ts", "epoch", "step", "when", "day", "t")
+NOT_MONEY = _words("bytes duration count packets seconds sec minutes")
 DATE = _words("timestamp datetime date ts epoch opened created updated joined since dob at on")
 
 LABEL = _words(
-    "label labels labelled labeled fraud isfraud fraudulent fraudster anomaly anomalous outlier "
-    "truth groundtruth gnd suspicious flagged sar laundering illicit malicious spam spammer scam "
-    "bot banned blacklisted chargeback abuse attack planted verdict"
+    "label labels labelled labeled fraud frauds isfraud fraudulent fraudster anomaly anomalies "
+    "anomalous outlier outliers truth groundtruth gnd suspicious laundering illicit malicious "
+    "planted verdict"
 )
-OUTCOME = _words("y class target outcome")  # labels, if they have only a few values
+# These name a label if the column has two values, or a few words, and may name a measure if not.
+INNOCENT = _words("normal benign legit legitimate licit genuine honest")
+MAY_LABEL = INNOCENT | _words(
+    "y class target outcome gt true bad abnormal flagged sar spam spammer scam bot fake mule sybil "
+    "phishing banned blacklisted chargeback abuse attack criminal"
+)
+OUTCOME = _words("y class target outcome")  # alone, these may number many classes
 ANOMALOUS_CELLS = _words("fraud fraudulent anomaly anomalous outlier suspicious illicit malicious")
-NORMAL_CELLS = _words("normal benign legit legitimate licit genuine")
 
 _NOUNS = (ACTORS | COUNTERPARTS) - {"counterparty"} | _words(
     "sender receiver recipient payer payee debtor creditor caller callee follower destination"

@@ -22,6 +22,7 @@ _COLUMN_LISTS = {
     "--include": "use these columns, though they look like ids or labels",
 }
 _SWITCHES = {
+    "--directed": "each edge runs from its source to its target, and none are merged",
     "--undirected": "the order of an edge's ends means nothing",
     "--bipartite": "sources and targets are different things, even if they have the same id",
     "--no-header": "the edge table's first row is an edge",

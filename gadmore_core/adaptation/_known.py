@@ -31,11 +31,10 @@ def known_nodes(labels: Labels, node_ids: pd.Index) -> KnownNodes:
     positions = _positions([node for node, _ in pairs], node_ids)
     for (node, label), position in zip(pairs, positions, strict=True):
         if position < 0:
-            numbered = isinstance(node_ids, pd.RangeIndex)
-            known = (
-                f"numbered 0 to {len(node_ids) - 1}" if numbered else f"named like {node_ids[0]!r}"
+            raise InvalidDataError(
+                f"a label names node {node!r}, but the graph has no such node; its ids are like "
+                f"{str(node_ids[0])!r}. Remove such labels ({(positions < 0).sum():,})"
             )
-            raise InvalidDataError(f"a label names node {node!r}, but the nodes are {known}")
         if pd.isna(label) or label not in (0, 1):
             raise InvalidDataError(
                 f"node {node} has the label {label!r}; use 1 for anomalous and 0 for normal"

@@ -19,6 +19,8 @@ _PRIOR_EDGES = 10  # a node with fewer says little about its mix of edges
 
 
 def activity_measures(events: Events) -> Iterator[Measure]:
+    if events.records.directed:
+        yield _unanswered(*events.sides, events.routine)
     for side in events.sides:
         partners, most_with_one = _partners(side.starts, side.other)
         routine = events.routine[side.edge]
@@ -41,6 +43,23 @@ def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: fl
         statistic=np.log(count),
         crowd=0.01,
         weight=weight,
+    )
+
+
+def _unanswered(sent: Side, received: Side, routine: Array) -> Measure:
+    """Sending far more than comes back, as a spammer or a scanner does. The reverse is fame."""
+    balance = (sent.sum(~routine[sent.edge]) + _PRIOR_EDGES) / (received.count + _PRIOR_EDGES)
+    return Measure(
+        name="unanswered",
+        kind="activity",
+        value=sent.where_active(sent.count),
+        describe=lambda node, _: (
+            f"{counted(sent.count[node], 'edge')} sent and {received.count[node]:,} received",
+            None,
+        ),
+        statistic=sent.where_active(np.log(balance)),
+        crowd=0.03,
+        weight=0.7 if (sent.count * received.count).any() else 0,
     )
 
 

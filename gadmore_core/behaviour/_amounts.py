@@ -30,7 +30,8 @@ def amount_measures(events: Events) -> Iterator[Measure]:
         # Many edges explain a large total and, less so, one large amount.
         yield _size(f"total {name}", side, side.sum(amounts), regular, growth=0.75)
         yield _size(f"largest {name}", side, largest, regular, growth=0.25)
-        yield _alike(name, side, amounts)
+        if events.records.amount_flows:
+            yield _alike(name, side, amounts, repeats_count=events.routine.any())
 
 
 def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> Measure:
@@ -53,27 +54,33 @@ def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> 
     )
 
 
-def _alike(name: str, side: Side, amounts: Array) -> Measure:
-    """Exact repeats, such as rent or a salary, count once. A sum that was split up varies."""
-    large = np.flatnonzero(amounts >= np.quantile(amounts[amounts > 0], _LARGE))
+def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Measure:
+    """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
+    known = amounts[amounts > 0]
+    large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
     large = large[np.lexsort((amounts[large], side.node[large]))]
     node, amounts = side.node[large], amounts[large]
-    new = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0))
-    node, amounts = node[new], amounts[new]
+    kept = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0)) | repeats_count
+    node, amounts = node[kept], amounts[kept]
     starts = np.searchsorted(node, np.arange(len(side.starts)))
-    runs = clusters_of(starts, np.log(amounts, dtype=np.float64), _ALIKE)
+    runs = clusters_of(starts, np.log(amounts), _ALIKE)
+    # The larger the amounts, the more a run of them means.
+    lowest = amounts[np.minimum(runs.first, len(amounts) - 1)]
+    larger = len(amounts) - np.searchsorted(np.sort(amounts), lowest)
+    rarity = np.log(larger / len(known)) / np.log(1 - _LARGE) / 2
 
     def describe(node: int, _: float) -> tuple[str, None]:
         first, size = runs.first[node], runs.size[node]
         low, high = (spelling.number(amounts[index]) for index in (first, first + size - 1))
-        return f"{size:,} different values of {name} {side.verb}, all from {low} to {high}", None
+        band = low if low == high else f"from {low} to {high}"
+        return f"{size:,} of {side.count[node]:,} edges {side.verb} have {name} {band}", None
 
     return Measure(
         name=f"alike {side.verb}",
         kind="amounts",
         value=side.where_active(runs.size),
         describe=describe,
-        statistic=side.where_active(np.log1p(runs.surprise)),
+        statistic=side.where_active(np.log1p(runs.surprise * rarity)),
         crowd=0.05,
-        min_scale=0.15,
+        min_scale=0.18,
     )

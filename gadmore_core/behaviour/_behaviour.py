@@ -14,7 +14,8 @@ from gadmore_core.behaviour._measure import Measure
 from gadmore_core.behaviour._timing import timing_measures
 from gadmore_core.features import Peers
 
-BEHAVIOUR_KINDS = ("activity", "amounts", "timing", "flow")
+_POPULARITY = 0.4
+_MIN_LINK = 2.0  # the strength from which a chain makes a ring of its nodes
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Behaviour:
     parts: dict[str, Array] = field(default_factory=dict)  # by kind, [num_nodes]
     strongest: dict[str, Array] = field(default_factory=dict)  # by kind, positions in `measures`
     chain_links: Array = field(default_factory=lambda: np.empty((2, 0), dtype=np.int64))
+    popularity_weight: Array | float = 1.0  # how much it counts that a node has many neighbours
 
     def columns(self) -> list[Array]:
         """The measures as node features."""
@@ -42,7 +44,7 @@ def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
     sources = (activity_measures, amount_measures, timing_measures, flow_measures)
     measures = [measure for source in sources for measure in source(events)]
     chains = chains_of(events)
-    measures += [chains.measure] if chains else []
+    measures += [chain.measure for chain in chains]
 
     parts: dict[str, Array] = {}
     strongest: dict[str, Array] = {}
@@ -52,7 +54,21 @@ def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
         strongest.setdefault(measure.kind, np.full(graph.num_nodes, position, dtype=np.int32))
         strongest[measure.kind][strength > best] = position
         np.maximum(best, strength, out=best)
-    if chains is None:
-        return Behaviour(measures, parts, strongest)
-    members = np.flatnonzero(strength)  # the chains' measure came last
-    return Behaviour(measures, parts, strongest, np.stack([members, chains.leader[members]]))
+    links = [np.empty((2, 0), dtype=np.int64)]
+    for measure, leader in chains:
+        members = np.flatnonzero(peers.each(measure.strength, measure.statistic) > _MIN_LINK)
+        links.append(np.stack([members, leader[members]]))
+    return Behaviour(measures, parts, strongest, np.hstack(links), _popularity_weight(events))
+
+
+def _popularity_weight(events: Events) -> Array | float:
+    """Links alone cannot tell a shop from a collector of stolen money, but amounts and times can.
+
+    Without them, direction still tells being sought after from seeking others out.
+    """
+    if events.amount is not None or events.windows:
+        return _POPULARITY
+    if not events.records.directed:
+        return 1.0
+    sent, received = (side.count for side in events.sides)
+    return np.interp(sent / np.maximum(sent + received, 1), (0, 0.25), (_POPULARITY, 1))

@@ -1,69 +1,116 @@
 """Chains and cycles of edges, each of which soon passes on the amount of the one before."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numba
 import numpy as np
+import pandas as pd
 
 from data_contracts.graph import Array
 from gadmore_core import spelling
-from gadmore_core.behaviour._events import Events
+from gadmore_core.behaviour._events import Events, Window
 from gadmore_core.behaviour._measure import Measure
 
 _KEPT = (0.88, 1.0)  # the next edge's amount, as a share of this one's
 _MAX_CANDIDATES = 64  # a node that receives more in one window has a match for anything
 _MIN_HOPS, _MAX_HOPS = 2, 12
 _BINS_PER_BAND = 4
+_PARTIES, _MIN_WAYS = ("origin", "middle", "end"), 3
 
 
 class Chains(NamedTuple):
     measure: Measure
-    leader: Array  # [num_nodes], the node at the end of each node's most surprising chain
+    leader: Array  # [num_nodes], the node at which each node's most surprising chain ends
 
 
-def chains_of(events: Events) -> Chains | None:
-    records, amount, time = events.records, events.amount, events.time
-    if amount is None or time is None or not (records.directed and events.windows and amount.any()):
-        return None
+class _Relays(NamedTuple):
+    """Each field has an entry for each edge."""
+
+    amount: Array
+    previous: Array  # the edge that this one passes on, or -1
+    surprise: Array  # the log odds against that happening by chance
+
+
+def chains_of(events: Events) -> list[Chains]:
+    amount, time = events.flowing, events.time
+    if amount is None or time is None or events.records.amount is None or not events.windows:
+        return []
     sent, received = events.sides
-    window, all_amounts, amount = events.windows[-1], amount, amount * ~events.routine
+    window, name = events.windows[-2:][0], events.records.amount.name
     history = (received.starts, received.edge, received.other, time[received.edge])
     previous, delay = _links(
         sent.edge, events.source, events.target, time, amount, *history, window.length
     )
-
     linked = np.flatnonzero(previous >= 0)
     # Matches that chance would give: the node's rate of receiving, over the delay, at that size.
     rate = received.count[events.source[linked]] / events.span
-    expected = (
-        rate * np.maximum(delay[linked], window.length / 4) * _band_shares(all_amounts)[linked]
-    )
+    expected = rate * np.maximum(delay[linked], window.length / 4) * _band_shares(amount)[linked]
     surprise = np.zeros(len(amount))
     # Any of a node's edges might have matched, which makes busy nodes' matches worth little.
     surprise[linked] = np.maximum(-np.log(expected * sent.count[events.source[linked]]), 0)
-    score, hops, last = _walks(previous, surprise, events.source, events.target, events.num_nodes)
+    relays = _Relays(amount, previous, surprise)
+    return [_in_series(events, relays, name, window), _in_parallel(events, relays, name, window)]
 
-    name = records.amount and records.amount.name
 
-    def describe(node: int, _: float) -> tuple[str, None]:
-        first = last[node]
-        for _hop in range(hops[node]):
-            first = previous[first]
-        shape = "cycle" if events.source[first] == events.target[last[node]] else "chain"
-        start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
-        edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
-        return f"in a {shape} of {edges}, with {name} going from {start} to {end}", None
-
-    measure = Measure(
-        name="chain",
+def _measure(name: str, score: Array, phrase: Callable[[int], str]) -> Measure:
+    return Measure(
+        name=name,
         kind="flow",
         value=score,
-        describe=describe,
+        describe=lambda node, _: (phrase(node), None),
         statistic=score,
         crowd=0.05,
         min_scale=2.0,
     )
-    return Chains(measure, np.where(score > 0, events.target[last], -1))
+
+
+def _in_series(events: Events, relays: _Relays, name: str, window: Window) -> Chains:
+    amount, previous, surprise = relays
+    score, hops, last = _walks(previous, surprise, events.source, events.target, events.num_nodes)
+
+    def phrase(node: int) -> str:
+        first = last[node]
+        for _ in range(hops[node]):
+            first = previous[first]
+        shape = "cycle" if events.source[first] == events.target[last[node]] else "chain"
+        start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
+        edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
+        return f"in a {shape} of {edges}, with {name} going from {start} to {end}"
+
+    return Chains(_measure("chain", score, phrase), events.target[last])
+
+
+def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> Chains:
+    """A sum that is scattered over go-betweens and gathered again."""
+    edges = np.flatnonzero(relays.surprise)
+    hops = pd.DataFrame(
+        {
+            "origin": events.source[relays.previous[edges]],
+            "middle": events.source[edges],
+            "end": events.target[edges],
+            "surprise": relays.surprise[edges],
+            "amount": relays.amount[edges],
+        }
+    )
+    hops = hops.sort_values(["surprise", "amount"]).drop_duplicates(list(_PARTIES), keep="last")
+    routes = hops.groupby(["origin", "end"])
+    hops = hops.assign(
+        ways=routes["middle"].transform("size"), **routes[["surprise", "amount"]].transform("sum")
+    )
+    hops = hops[hops["ways"] >= _MIN_WAYS]
+    by_node = pd.concat(hops.assign(node=hops[party]) for party in _PARTIES)
+    best = by_node.sort_values(["surprise", "end"]).groupby("node").last()
+    score, leader = np.zeros(events.num_nodes), np.zeros(events.num_nodes, dtype=np.int64)
+    score[best.index], leader[best.index] = best["surprise"], best["end"]
+
+    def phrase(node: int) -> str:
+        return (
+            f"on a route that passes {name} {spelling.number(best['amount'][node])} from one node "
+            f"to another through {best['ways'][node]} go-betweens, each within {window.name}"
+        )
+
+    return Chains(_measure("parallel", score, phrase), leader)
 
 
 def _band_shares(amount: Array) -> Array:

@@ -20,11 +20,12 @@ _DURATIONS = {
     _DAY: "a day",
     3 * _DAY: "3 days",
     7 * _DAY: "a week",
+    14 * _DAY: "2 weeks",
     30 * _DAY: "30 days",
     90 * _DAY: "90 days",
     365 * _DAY: "a year",
 }
-_WINDOW_SHARES = (0.001, 0.01, 0.04)  # of the time that the edges span
+_WINDOW_SHARES = (0.001, 0.01, 0.04, 0.15)  # of the time that the edges span
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,14 @@ class Events:
             return np.zeros(len(self.source), dtype=bool)
         side = self.sides[0]
         return routine_edges(side.starts, side.edge, side.other, self.time, self.amount)
+
+    @cached_property
+    def flowing(self) -> Array | None:
+        """`[num_edges]`, the amounts that a node could pass on, if there are any."""
+        if self.amount is None or not (self.records.directed and self.records.amount_flows):
+            return None
+        amount = self.amount * ~self.routine * (self.source != self.target)
+        return amount if amount.any() else None
 
     @cached_property
     def span(self) -> float:

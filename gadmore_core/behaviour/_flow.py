@@ -14,22 +14,23 @@ _BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the la
 
 
 def flow_measures(events: Events) -> Iterator[Measure]:
-    if events.amount is None or events.records.amount is None or not events.records.directed:
+    amount = events.flowing
+    if amount is None or events.records.amount is None:
         return
-    name, amount = events.records.amount.name, events.amount * ~events.routine
-    sent, received = events.sides
-    if not amount[sent.edge].any():
-        return
+    name, (sent, received) = events.records.amount.name, events.sides
     usual = np.median(amount[amount > 0])
     if not events.windows:
         totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
         yield _passed_on(name, totals, np.maximum(sent.count, received.count), usual, None)
-    for window in events.windows[-2:]:
-        histories = [_history(side, amount, events) for side in (received, sent)]
+        return
+    histories = [_history(side, amount, events) for side in (received, sent)]
+    for window in events.windows[-3:]:
         gathered = _matched(*histories[1], *histories[0], -float(window.length))
         scattered = _matched(*histories[0], *histories[1], float(window.length))[::-1]
         larger = gathered.min(axis=0) >= scattered.min(axis=0)
-        yield _passed_on(name, np.where(larger, gathered, scattered), 1, usual, window)
+        # The more edges a node has in a window, the likelier that some balance by chance.
+        edges = (sent.count + received.count) * window.length / events.span
+        yield _passed_on(name, np.where(larger, gathered, scattered), edges, usual, window)
 
 
 def _history(side: Side, amount: Array, events: Events) -> tuple[Array, Array, Array]:
@@ -37,7 +38,7 @@ def _history(side: Side, amount: Array, events: Events) -> tuple[Array, Array, A
 
 
 def _passed_on(
-    name: str, amounts: Array, edges: Array | int, usual: float, window: Window | None
+    name: str, amounts: Array, edges: Array, usual: float, window: Window | None
 ) -> Measure:
     """`amounts` is what each node received and what it sent, `[2, num_nodes]`."""
     passed = amounts.min(axis=0) * (amounts.min(axis=0) >= _BALANCED * amounts.max(axis=0))

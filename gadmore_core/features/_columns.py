@@ -10,7 +10,7 @@ from data_contracts.records import Column
 from gadmore_core.features._peers import Peers
 
 _DAY = 86400
-_MAX_LEVELS = 8  # that get a column of their own
+_MAX_LEVELS, _MIN_SHARE = 12, 0.05  # of a category whose levels each get a column
 
 
 def feature_matrix(graph: Graph, peers: Peers) -> Matrix:
@@ -46,9 +46,14 @@ def _features_of(column: Column, unlisted: Array, peers: Peers) -> Iterator[Arra
         return
     if column.kind == "category":
         codes = np.where(empty, len(column.levels) * ~unlisted, column.values).astype(np.int64)
-        yield from (codes == level for level in range(min(len(column.levels), _MAX_LEVELS)))
-        if len(column.levels) > _MAX_LEVELS:
-            yield np.log(np.bincount(codes) + 1)[codes]  # all that the rarer levels have in common
+        counts = np.bincount(codes, minlength=len(column.levels))
+        # With many levels, a column for a few of them would make those few look unusual.
+        least = _MIN_SHARE * len(codes) * (len(column.levels) > _MAX_LEVELS)
+        yield from (
+            codes == level for level in np.flatnonzero(counts[: len(column.levels)] > least)
+        )
+        if least:
+            yield np.round(np.log(counts[codes] / np.median(counts[codes])))  # its rarity, roughly
     else:
         values = column.values
         if column.kind == "date":

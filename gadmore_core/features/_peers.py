@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.records import Column
+from data_contracts.records import MIN_PEERS, Column
 
-# Fewer nodes than this say too little about what is typical, and could all be one ring.
-_MIN_PEERS = 20
 _MAX_SPREADS = 1e6
 
 
@@ -25,7 +23,7 @@ class Peers:
             codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
             order = codes.argsort(kind="stable")
             groups = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
-            self._groups = [g for g in groups if len(g) >= _MIN_PEERS and codes[g[0]] >= 0]
+            self._groups = [g for g in groups if len(g) >= MIN_PEERS and codes[g[0]] >= 0]
             for group in self._groups:
                 self._has_peers[group] = True
 

@@ -141,7 +141,8 @@ class ColumnPhrases:
         values, sample = cells[nodes], cells[:: 1 + len(cells) // _SAMPLE]
         empty = np.isnan(values)
         if not self._is_ordered(index) or np.isnan(sample).all():
-            return np.maximum(-special.ndtri(self._share(index, values) / 2) - 0.7, 0)
+            rarity = self._share(index, values) / np.median(self._share(index, sample))
+            return np.maximum(-special.ndtri(np.minimum(rarity, 1) / 2) - 0.7, 0)
         distances = np.abs(sample - (centre := np.nanmedian(sample)))
         unit = distances[distances > 0].mean() if (distances > 0).any() else 1
         far = np.log1p(np.abs(values - centre) / unit)  # tells apart those beyond the sample

@@ -1,6 +1,6 @@
 """Why a node has its score: a phrase for each kind of evidence that adds much to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -63,7 +63,7 @@ class Reasons:
                 found = self._phrases(kind, nodes[rows])
                 phrases[rows, position] = [phrase or SUMMARIES[kind] for phrase in found]
         chosen = np.take_along_axis(phrases, order, axis=1)
-        return ["; ".join(filter(None, row)) or NOTHING for row in chosen]
+        return ["; ".join(_without_echoes(row)) or NOTHING for row in chosen]
 
     def _phrases(self, kind: str, nodes: Array) -> Sequence[str | None]:
         if kind == "attributes":
@@ -110,10 +110,10 @@ class Reasons:
     def _group(self, node: int) -> str | None:
         ring, signals = self._rings.number[node], self._assessment.signals
         members, links = self._rings.members[ring], self._rings.links[ring]
-        if ring and links > members:
-            possible = members * (members - 1) // 2
-            return f"in a group of {members:,} with {links:,} of {possible:,} possible links"
         triangles = np.asarray(self._assessment.triangles)[node]
+        if ring and links > members:
+            possible = f" of {members * (members - 1) // 2:,} possible" if triangles else ""
+            return f"in a group of {members:,} with {links:,}{possible} links"
         if signals["block"][node] > signals["tight_ring"][node] + signals["loose_ring"][node]:
             return "shares several unexpected neighbours with other nodes"
         if triangles <= self._typical_triangles[node]:
@@ -130,3 +130,11 @@ class Reasons:
         if degree and (by_contrast or degree <= typical) and degree > np.median(theirs):
             return f"{own}, which themselves have a median of {np.median(theirs):,g}"
         return f"{own}, {compared(self._subject, node, f'{typical:,.0f}')}" if degree else None
+
+
+def _without_echoes(phrases: Iterable[str]) -> Iterable[str]:
+    """After 143 senders, 143 neighbours adds nothing."""
+    by_opening: dict[str, str] = {}
+    for phrase in filter(None, phrases):
+        by_opening.setdefault(phrase.partition(" ")[0] if phrase[0].isdigit() else phrase, phrase)
+    return by_opening.values()

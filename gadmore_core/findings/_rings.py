@@ -13,6 +13,7 @@ _MIN_MEMBERS = 3
 _MIN_DENSE_MEMBERS = 4
 _MEMBER_EVIDENCE, _GROUP_EVIDENCE = 0.5, 0.6  # shares of what it takes to be flagged
 _MIN_DENSITY = 0.3  # between the two ends' other neighbours
+_MIN_TIES, _MIN_LOYALTY = 0.7, 0.1  # shares of a group, and of a latecomer's own neighbours
 _MAX_LINKS = 512  # a node with more among the suspects is a hub, and no member
 _BLOCK_ROWS = 256
 
@@ -56,7 +57,27 @@ def _dense_groups(adjacency: sparse.csr_array, assessment: Assessment, needed: f
     component = _components(links, len(evidence))
     size = np.bincount(component)
     is_strong = np.bincount(component, evidence) / size > _GROUP_EVIDENCE * needed
-    return links[:, (is_strong & (size >= _MIN_DENSE_MEMBERS))[component[links[0]]]]
+    is_group = is_strong & (size >= _MIN_DENSE_MEMBERS)
+    links = links[:, is_group[component[links[0]]]]
+    return np.hstack(
+        [links, _latecomers(adjacency, np.flatnonzero(is_group[component]), component)]
+    )
+
+
+def _latecomers(adjacency: sparse.csr_array, members: Array, component: Array) -> Array:
+    """Links that add the nodes who are tied to most of a group, whatever their own evidence."""
+    groups, first, group_of = np.unique(component[members], return_index=True, return_inverse=True)
+    shape = (len(groups), len(component))
+    ties = (
+        sparse.csr_array((np.ones(len(members)), (group_of, members)), shape) @ adjacency
+    ).tocoo()
+    group, node = ties.coords
+    degree = adjacency.indptr[node + 1] - adjacency.indptr[node]
+    joins = (ties.data >= _MIN_TIES * np.bincount(group_of)[group]) & (
+        ties.data >= _MIN_LOYALTY * degree
+    )
+    joins &= ~np.isin(node, members)
+    return np.stack([node[joins], members[first][group[joins]]])
 
 
 def _dense_links(adjacency: sparse.csr_array, nodes: Array) -> Array:

@@ -43,10 +43,6 @@ _EVIDENCE_VERSION = 2
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
 _NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
 _TASKS_PER_REPORT = 10
-
-# Links alone cannot tell a shop from a collector of stolen money. Amounts and times can, so with
-# them, having many neighbours counts for less.
-_POPULARITY_BESIDE_BEHAVIOUR = 0.4
 _IS_CONNECTIVITY = [signal.kind == "connectivity" for signal in SIGNALS.values()]
 
 
@@ -148,8 +144,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         graph, behaviour = self.prepare_subject(subject), subject.behaviour
         signals = among_peers(self.signals(graph), subject.peers)
         contributions = self.router.contributions(signals, graph.matrices["traits"])
-        if {"amounts", "timing"} & behaviour.parts.keys():
-            contributions[:, _IS_CONNECTIVITY] *= _POPULARITY_BESIDE_BEHAVIOUR
+        contributions[:, _IS_CONNECTIVITY] *= np.reshape(behaviour.popularity_weight, (-1, 1))
         parts = by_kind(contributions) | behaviour.parts
         scores = contributions.sum(axis=1) + sum(behaviour.parts.values())
         if known is not None:

@@ -24,11 +24,19 @@ _DATE = (
 )
 _CLOCK = (
     r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))? ?"
-    r"(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt)? ?"
+    r"(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<zone>z|utc|gmt|[a-z]{1,3}[sde]t|msk))? ?"
     r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _MOMENT = rf"(?i)^{_WEEKDAY}(?P<date>{_DATE})?(?:(?:t|:|,? +(?:at )?)?{_CLOCK})?$"
+
+_RESPELLINGS = {
+    rf"(?i)^{_WEEKDAY}({_MONTH}) +(\d+) (\d+:.*) (\d{{4}})$": r"\2 \1 \4 \3",  # C's ctime
+    r"( \d\d)\.(\d\d)\.(\d\d)($|[. ])": r"\1:\2:\3\4",  # Oracle
+    r"^(\d{4})(\d\d)(\d\d)[T _](\d\d):?(\d\d):?(\d\d)": r"\1-\2-\3 \4:\5:\6",
+}
+# Other abbreviations are ambiguous, and read as UTC. Only differences between times are used.
+_ZONE_HOURS = {"cet": 1, "cest": 2, "bst": 1, "est": -5, "edt": -4, "pst": -8, "pdt": -7}
 
 _SERIAL_OF_1970 = 25569
 _PLAUSIBLE_SERIALS = (3000, 73000)  # 1908 to 2099
@@ -57,7 +65,15 @@ class Moments(NamedTuple):
 
 
 def look_like_moments(cells: pa.Array) -> Array:
-    return matches(cells, _MOMENT)
+    return matches(_respelled(cells), _MOMENT)
+
+
+def _respelled(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_normalize(cells, "NFKC")
+    for pattern, replacement in _RESPELLINGS.items():
+        if matches(cells[:100], pattern).any():
+            cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
 
 
 def iso_seconds(cells: pa.ChunkedArray) -> Array | None:
@@ -77,7 +93,7 @@ def timestamp_seconds(cells: pa.ChunkedArray) -> Array:
 
 
 def moments_in(cells: pa.Array) -> Moments:
-    parts = pc.extract_regex(pc.utf8_normalize(cells, "NFKC"), _MOMENT)
+    parts = pc.extract_regex(_respelled(cells), _MOMENT)
 
     def part(name: str) -> pa.Array:
         text = pc.struct_field(parts, name)
@@ -91,6 +107,8 @@ def moments_in(cells: pa.Array) -> Moments:
     hour += 12 * matches(part("half"), "(?i)p")
     offset = 60 * number("zone_hour") + number("zone_minute")
     offset *= np.where(matches(part("zone_sign"), "-"), -1, 1)
+    zone = pc.index_in(pc.utf8_lower(part("zone")), pa.array(list(_ZONE_HOURS))).fill_null(-1)
+    offset += 60 * np.array([*_ZONE_HOURS.values(), 0])[zone.to_numpy()]
     seconds = 60 * (60 * hour + number("minute") - offset) + number("second")
     seconds[parts.is_null().to_numpy(zero_copy_only=False)] = np.nan
     dates, positions = distinct(pa.chunked_array([part("date")]))
@@ -102,6 +120,11 @@ def seconds_of_numbers(values: Array) -> Array | None:
     if np.isnan(values).all():
         return None
     low, high = np.nanmin(values), np.nanmax(values)
+    if low >= 19000101e6 and high < 21000000e6:  # with a time, as in 20240131235959
+        days, clock = np.divmod(values, 1e6)
+        midnights = seconds_of_numbers(days)
+        seconds = clock // 1e4 * 3600 + clock // 100 % 100 * 60 + clock % 100
+        return None if midnights is None else midnights + seconds
     if low >= 19000101 and high <= 20991231:
         days, positions = np.unique(values, return_inverse=True)
         spelled = [re.sub(r"(\d{4})(\d\d)", r"\1-\2-", f"{day:.0f}", count=1) for day in days]

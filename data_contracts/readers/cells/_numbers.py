@@ -49,6 +49,7 @@ class Numerals(NamedTuple):
 def numerals_in(cells: pa.Array) -> Numerals:
     text = pc.utf8_normalize(cells, "NFKC")  # full-width digits and no-break spaces
     text = pc.replace_substring(pc.replace_substring(text, "\u2212", "-"), "\u2019", "'")
+    text = pc.replace_substring_regex(text, r"^(\p{Sc}) *-$|^- *(\p{Sc})$", r"\1\20")  # accounting
     parts = pc.extract_regex(text, _NUMBER)
 
     def joined(*names: str) -> pa.Array:
@@ -68,8 +69,8 @@ def likelier_mark(numerals: Numerals, separator: str | None) -> str | None:
     for mark, other in (".,", ",."):
         marked = matches(numerals.digits, rf"\{mark}")
         if marked.any():
-            if mark == "." and separator != ";":
-                return "."
+            if mark == ".":
+                return "," if separator == ";" else "."
             # Had these been fractions, 950 would be written with three decimals too.
             unmarked = is_filled(numerals.digits) & ~marked & matches(numerals.digits, "[1-9]")
             return other if unmarked.any() or mark == separator else mark

@@ -102,13 +102,27 @@ def _header_among(
             below = [rows[later] for later in full if later > index]
             if not _reappears(rows[index], below):
                 return index
-    return first if _is_header(rows[first], [rows[i] for i in rest], known, usually_named) else None
+    return (
+        first
+        if _is_header(
+            rows[first], [rows[i] for i in rest], known, usually_named, request.min_columns > 1
+        )
+        else None
+    )
 
 
-def _is_header(row: Row, below: list[Row], known: int, usually_named: bool) -> bool:
-    counting = [str(number) for number in range(len(row) - 1)]
-    if len(row) > 2 and not _VALUE.fullmatch(row[0]) and list(row[1:]) == counting:
-        return not row[0] or bool(known) or len(row) > 3  # as pandas writes a matrix
+def _is_header(row: Row, below: list[Row], known: int, usually_named: bool, is_edges: bool) -> bool:
+    if len(row) > 2 and not _VALUE.fullmatch(row[0]) and _counts_from_zero(row[1:]):
+        return not row[0] or bool(known) or len(row) > 3  # as pandas writes a matrix and its index
+    if _counts_from_zero(row):
+        # Without the index. In an edge list, though, 0 1 and 0 1 2 are likelier to be an edge.
+        whole = all(cell.isdigit() for other in below for cell in other[:2])
+        is_dated = any(re.search(r"\d[-/:]\d", cell) for other in below[:1] for cell in other)
+        is_numbered = all(other[0] == "1" for other in below[:1])  # by a first column of ids
+        return not whole or is_dated or (len(row) > 3 if is_edges else not is_numbered)
+    numbered = re.fullmatch(r"(\D{2,})1 \1[2]", " ".join(row[:2]))
+    if numbered and is_known(numbered[1]) and not _reappears(row[:2], below):
+        return True
     differs, agrees = False, False
     for position, cell in enumerate(row[:200]):
         cells = [other[position] for other in below if position < len(other) and other[position]]
@@ -119,11 +133,18 @@ def _is_header(row: Row, below: list[Row], known: int, usually_named: bool) -> b
             elif all(re.search(r"\d", other) for other in cells[-20:]):
                 agrees |= re.sub(r"\d+", "", cell) == re.sub(r"\d+", "", cells[-1])
                 differs |= not re.search(r"\d", cell)
+            elif all("@" in other for other in cells[-20:]):
+                agrees |= "@" in cell
+                differs |= "@" not in cell
     if differs or agrees:
         return differs
     if any(map(_VALUE.fullmatch, row)) or _reappears(row, below):
         return False
     return bool(known) or usually_named
+
+
+def _counts_from_zero(row: Row) -> bool:
+    return list(row) == list(map(str, range(len(row))))
 
 
 def _reappears(row: Row, below: list[Row]) -> bool:

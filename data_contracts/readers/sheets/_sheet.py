@@ -92,6 +92,8 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _arrow_column(column: pd.Series) -> Any:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
     try:
         with warnings.catch_warnings(action="ignore"):
             return pa.array(column, from_pandas=True)
@@ -102,7 +104,16 @@ def _arrow_column(column: pd.Series) -> Any:
 def _cleaned(column: Any) -> pa.ChunkedArray:
     cells = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column])
     if pa.types.is_dictionary(cells.type):
-        cells = cells.cast(cells.type.value_type)
+        decoded = [chunk.dictionary_decode() for chunk in cells.chunks]
+        cells = pa.chunked_array(decoded, cells.type.value_type)
+    if isinstance(cells.type, pa.BaseExtensionType):  # periods, intervals and UUIDs
+        values = cells.to_pandas()
+        values = (
+            values.dt.start_time
+            if isinstance(values.dtype, pd.PeriodDtype)
+            else values.map(str, "ignore")
+        )
+        return _cleaned(pa.array(values, from_pandas=True))
     if pa.types.is_floating(cells.type):
         cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
         empty = pc.is_nan(cells)

@@ -20,6 +20,7 @@ from data_contracts.readers.sheets._sheet import Sheet
 from data_contracts.wording import listed
 
 _MIN_TABLE_ROWS = 3
+_WITH_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
 
 
 def read_workbook(path: Path, request: SheetRequest) -> Sheet:
@@ -28,9 +29,13 @@ def read_workbook(path: Path, request: SheetRequest) -> Sheet:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_limit(unpacked, MAX_XML_BYTES, "bytes when unpacked")
     with CalamineWorkbook.from_path(path) as workbook:
-        chosen = _chosen_sheet(workbook, request)
+        chosen = _chosen_sheet(workbook, request, path.suffix.lower() in _WITH_MERGED_CELLS)
         others = [name for name in workbook.sheet_names if name != chosen.name]
         cells = chosen.to_python(skip_empty_area=False)
+    # A cell that is merged down several rows, as in a pivot table, belongs to each of them.
+    for (top, left), (bottom, right) in chosen.merged_cell_ranges or []:
+        for row in cells[top + 1 : bottom + 1] if left == right < len(cells[0]) else []:
+            row[left] = cells[top][left]
 
     sample = [[_text(cell) for cell in row] for row in cells[:SAMPLE_ROWS]]
     layout = find_layout(sample, request, usually_named=True)
@@ -45,17 +50,17 @@ def read_workbook(path: Path, request: SheetRequest) -> Sheet:
     return finished(sheet, layout)
 
 
-def _chosen_sheet(workbook: CalamineWorkbook, request: SheetRequest) -> CalamineSheet:
+def _chosen_sheet(workbook: CalamineWorkbook, request: SheetRequest, merged: bool) -> CalamineSheet:
     """The sheet that was asked for, or the only one that holds a table."""
     if request.sheet is not None:
         for name in workbook.sheet_names:
             if name.casefold() == request.sheet.casefold():
-                return workbook.get_sheet_by_name(name)
+                return workbook.get_sheet_by_name(name, load_merged_cells=merged)
         raise InvalidDataError(
             f"there is no sheet {request.sheet!r}; it has {listed(workbook.sheet_names)}"
         )
     sheets = [
-        workbook.get_sheet_by_name(sheet.name)
+        workbook.get_sheet_by_name(sheet.name, load_merged_cells=merged)
         for sheet in workbook.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ]

@@ -9,16 +9,18 @@ import pyarrow.compute as pc
 
 from data_contracts.audit import Audit
 from data_contracts.graph import Array, Graph
+from data_contracts.limits import MAX_FEATURE_MAGNITUDE
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
 from data_contracts.readers.cells import CellReader
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.readers.tables._columns import described, usable_columns
+from data_contracts.readers.tables._direction import settle_direction, with_sides_as_peers
 from data_contracts.readers.tables._edge_ids import prefixed, read_edge_ids
-from data_contracts.readers.tables._edge_records import edge_records, settle_direction
+from data_contracts.readers.tables._edge_records import edge_records
 from data_contracts.readers.tables._ends import end_columns
 from data_contracts.readers.tables._node_ids import check_overlap, node_id_column, read_node_ids
-from data_contracts.records import Records
+from data_contracts.records import MIN_PEERS, Column, Records
 from data_contracts.wording import counted, listed, quoted
 
 
@@ -38,7 +40,8 @@ def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> 
     order = _id_order(ids)
     if nodes is not None:
         records = _with_node_columns(records, nodes, name, rows[order], options, audit)
-    edge_index, records = settle_direction(np.argsort(order)[edge_index], records, audit)
+    edge_index, records = settle_direction(np.argsort(order)[edge_index], records, options, audit)
+    records = with_sides_as_peers(edge_index, len(ids), records, audit)
     return Graph(
         x=np.empty((len(ids), 0)),
         edge_index=edge_index,
@@ -138,15 +141,25 @@ def _with_node_columns(
     if options.peer_group:
         name = nodes.require(options.peer_group)
         peer_group = CellReader(nodes, options, audit).category(name).take(rows)
-        audit.inferred.append(
-            f"each node is judged against those of its own {name}: {listed(peer_group.levels, 5)}"
-        )
+        _note_peers(peer_group, audit)
         taken.append(name)
     dates = {name for name in nodes.columns if names.mentions(name, frozenset({"date"}))}
     options = replace(options, amount=None, time=None)
-    columns = usable_columns(nodes, taken, dates, options, audit)
+    columns = usable_columns(nodes, taken, dates, options, audit, MAX_FEATURE_MAGNITUDE)
     if columns:
         audit.inferred.append(f"the nodes' features are {described(columns)}")
     for position, column in enumerate(columns):  # in place, so that one copy is held at a time
         columns[position] = column.take(rows)
     return replace(records, node_columns=tuple(columns), peer_group=peer_group)
+
+
+def _note_peers(peers: Column, audit: Audit) -> None:
+    sizes = np.bincount(peers.values[~np.isnan(peers.values)].astype(int))
+    large = [peers.levels[level] for level in np.flatnonzero(sizes >= MIN_PEERS)]
+    if large:
+        audit.inferred.append(f"each node is judged within its {peers.name}: {listed(large, 5)}")
+    if rest := len(peers.values) - sizes[sizes >= MIN_PEERS].sum():
+        audit.ignored.append(
+            f"the {peers.name} of {counted(rest, 'node')} with no group of {MIN_PEERS} or more, "
+            "which are judged against everyone"
+        )

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from data_contracts.audit import Audit
-from data_contracts.limits import MAX_FEATURE_MAGNITUDE
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
 from data_contracts.readers.cells import CellReader
@@ -28,7 +27,12 @@ _KIND_NAMES = {
 
 
 def usable_columns(
-    sheet: Sheet, ids: Collection[str], times: Collection[str], options: ReadOptions, audit: Audit
+    sheet: Sheet,
+    ids: Collection[str],
+    times: Collection[str],
+    options: ReadOptions,
+    audit: Audit,
+    largest: float,
 ) -> list[Column]:
     """Typed, in an order that does not depend on the file's. The sheet's cells are used up.
 
@@ -51,7 +55,7 @@ def usable_columns(
         elif column.kind == "text" or (column.kind == "number" and _is_code(name, name in wanted)):
             columns.append(reader.category(name))
         else:
-            _check_magnitude(column, reader)
+            _check_magnitude(column, reader, largest)
             columns.append(column)
         sheet.columns[name] = pa.chunked_array([], pa.string())
     audit.ignored += [f"{listed(found)}: {reason}" for reason, found in left_out.items()]
@@ -79,9 +83,11 @@ def _reason_in_values(column: Column) -> str | None:
     levels = {names.key_of(level) for level in column.levels[:10]}
     if len(column.levels) <= 10 and levels & names.ANOMALOUS_CELLS:
         return _LABEL
-    if names.key_of(column.name) in names.OUTCOME:
+    if names.mentions(column.name, names.MAY_LABEL):
         classes = np.unique(column.values[~np.isnan(column.values)])
-        if len(classes) <= _MAX_CLASSES and (classes == classes.round()).all():
+        is_outcome = names.key_of(column.name) in names.OUTCOME
+        most = _MAX_CLASSES if is_outcome else 2
+        if len(classes) <= most and (classes == classes.round()).all():
             return _LABEL
     if column.kind == "text" or (column.kind == "number" and _numbers_identify(column)):
         return _IDENTIFIER
@@ -94,10 +100,12 @@ def _numbers_identify(column: Column) -> bool:
         return False
     values = column.values[~np.isnan(column.values)]
     low, high = values.min(), values.max()
-    is_named = names.ends_in(column.name, names.MAY_IDENTIFY) or names.mentions(
-        column.name, names.ID
+    is_named = (
+        names.mentions(column.name, names.ID)
+        or names.ends_in(column.name, frozenset({"number", "no", "nr", "ref"}))
+        or (names.ends_in(column.name, names.MAY_IDENTIFY) and names.is_known(column.name))
     )
-    is_long_code = low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    is_long_code = low >= 1e9 and len(f"{low:.0f}") == len(f"{high:.0f}")
     is_counter = high - low + 1 == len(values) >= 20
     if names.mentions(column.name, names.AMOUNT + names.TIME):
         return False
@@ -111,8 +119,8 @@ def _is_code(name: str, is_wanted: bool) -> bool:
     return names.ends_in(name, names.CODE | names.ID if is_wanted else names.CODE)
 
 
-def _check_magnitude(column: Column, reader: CellReader) -> None:
-    too_large = np.abs(column.values) > MAX_FEATURE_MAGNITUDE
+def _check_magnitude(column: Column, reader: CellReader, largest: float) -> None:
+    too_large = np.abs(column.values) > largest
     if too_large.any():
-        limit = f"within the limit of {MAX_FEATURE_MAGNITUDE:g} in size"
+        limit = f"within the limit of {largest:g} in size"
         raise reader.misfit(column.name, too_large.argmax(), limit)

@@ -13,6 +13,8 @@ from data_contracts.readers.tables._ends import are_different_things
 from data_contracts.wording import counted, quoted
 
 _ROUNDED_BY_A_SPREADSHEET = r"^\d[.,]\d{1,5}E\+\d\d$"
+_SAVED_BY_NUMPY = r"^\d\.\d{18}e\+(0\d|1[0-5])$"
+_NULL_WORDS = ["NA", "NULL", "null", "\\N", "nan", "NaN", "None"]
 
 
 class EdgeIds(NamedTuple):
@@ -25,6 +27,8 @@ def id_cells(sheet: Sheet, name: str) -> pa.ChunkedArray:
     cells = sheet.columns[name]
     if pa.types.is_floating(cells.type) and pc.any(infinite := pc.is_inf(cells)).as_py():
         raise sheet.error("an id cannot be infinite", name, pc.index(infinite, True).as_py())
+    if cells.type == pa.string() and _all_match(cells, _SAVED_BY_NUMPY):
+        return as_text(cells.cast(pa.float64()))
     try:
         is_number = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
         return cells.cast(pa.int64() if is_number else pa.string())
@@ -36,6 +40,8 @@ def id_cells(sheet: Sheet, name: str) -> pa.ChunkedArray:
 
 def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: Audit) -> EdgeIds:
     """Rows that lack an end, such as a line of totals, are dropped from the sheet."""
+    for name in ends:
+        sheet.columns[name] = _without_null_words(sheet.columns[name])
     _drop_incomplete_rows(sheet, ends, audit)
     source, target = (id_cells(sheet, name) for name in ends)
     if bipartite:
@@ -56,16 +62,27 @@ def prefixed(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def spelled_like(cells: pa.ChunkedArray, others: pa.ChunkedArray | pa.Array) -> pa.ChunkedArray:
     """pandas writes 17 as 17.0 in a column that has an empty cell, but not in the others."""
-
-    def all_match(text: pa.ChunkedArray, pattern: str) -> bool:
-        parts = (as_text(part) for part in (text[:100], text))
-        return all(pc.all(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
-
     fraction = r"^-?\d+\.0$"
     is_text = cells.type == pa.string() and len(cells) > 0
-    if is_text and all_match(cells, fraction) and not all_match(others, fraction):
+    if is_text and _all_match(cells, fraction) and not _all_match(others, fraction):
         return pc.utf8_slice_codeunits(cells, 0, -2)
     return cells
+
+
+def _all_match(cells: pa.ChunkedArray | pa.Array, pattern: str) -> bool:
+    parts = (as_text(part) for part in (cells[:100], cells))  # the first few usually settle it
+    return all(pc.all(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
+
+
+def _without_null_words(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Among plain whole numbers, NA and NULL are how R and databases write an empty cell."""
+    if cells.type != pa.string():
+        return cells
+    empty = pc.is_in(cells, pa.array(_NULL_WORDS))
+    if not pc.any(empty).as_py():
+        return cells
+    rest = pc.if_else(empty, None, cells)
+    return rest if _all_match(rest, r"^(0|[1-9]\d*)$") else cells
 
 
 def _drop_incomplete_rows(sheet: Sheet, ends: tuple[str, str], audit: Audit) -> None:

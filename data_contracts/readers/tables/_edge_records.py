@@ -6,16 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from data_contracts.audit import Audit
-from data_contracts.graph import Array
+from data_contracts.limits import MAX_EDGE_MAGNITUDE
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
+from data_contracts.readers.cells import are_unix_times
 from data_contracts.readers.sheets import Sheet
 from data_contracts.readers.tables._columns import described, usable_columns
 from data_contracts.records import Column, Records
-from data_contracts.wording import counted, listed, quoted
+from data_contracts.wording import listed, quoted
 
-# A column of this name that cannot be read as such is a mistake, and not a category.
-_SURELY = {"amount": ("amount",), "time": ("timestamp", "datetime", "date")}
+# A column of this name that cannot be read as such is a mistake, and no category or identifier.
+_SURELY = {"amount": ("amount",), "time": ("timestamp", "datetime", "date", "time")}
+_FITTING_KINDS = {"amount": ("number",), "time": ("date", "clock", "number")}
+_MAX_TIME_WORDS = 7  # such as morning and evening, or the days of the week
 
 
 def edge_records(
@@ -24,33 +27,12 @@ def edge_records(
     given = {
         role: getattr(options, role) and sheet.require(getattr(options, role)) for role in _SURELY
     }
-    sure = {
-        role: given[role] or next((n for n in sheet.columns if names.key_of(n) in keys), None)
-        for role, keys in _SURELY.items()
-    }
-    examples = {name: sheet.columns[name].drop_null()[:1] for name in filter(None, sure.values())}
-    times = {name for name in sheet.columns if names.ends_in(name, frozenset(names.TIME))}
-    if not sheet.has_header:  # as in: source, target, weight, time
-        times |= set(list(sheet.columns)[3:4])
-    include = [*options.include, *(name for name in sure.values() if name and name not in ends)]
-    times |= {sure["time"] or ""}
-    columns = usable_columns(sheet, ends, times, replace(options, include=include), audit)
-
-    for column in columns:
-        for role, what in (("amount", "numbers"), ("time", "dates")):
-            if column.name == sure[role] and column.kind == "category":
-                raise sheet.error(
-                    f"values such as {quoted(examples[column.name][0])} cannot be read as {what}; "
-                    "respell them, or leave the column out with --exclude",
-                    column.name,
-                )
-    constant = [column.name for column in columns if _is_constant(column)]
-    if constant:
-        audit.ignored.append(f"{listed(constant)}: the same on every edge")
-    columns = [column for column in columns if column.name not in constant]
-
+    columns = _typed_columns(sheet, ends, given, options, audit)
     time, used = _time_of(columns, given["time"])
     columns = [column for column in columns if column.name not in used]
+    if constant := [column.name for column in columns if _is_constant(column)]:
+        audit.ignored.append(f"{listed(constant)}: the same on every edge")
+    columns = [column for column in columns if column.name not in constant]
     amount = _amount_of(columns, given["amount"])
     others = [column for column in columns if column is not amount]
     if unused := [column.name for column in others if column.kind in ("date", "clock")]:
@@ -65,42 +47,44 @@ def edge_records(
         amount=amount,
         time=time,
         other_edge_columns=tuple(others),
+        amount_flows=not (amount and names.mentions(amount.name, names.NOT_MONEY)),
         directed=not options.undirected,
         edges_are_events=True,
         end_nouns=(names.noun_in(*ends, "source"), names.noun_in(*ends[::-1], "target")),
     )
 
 
-def settle_direction(edge_index: Array, records: Records, audit: Audit) -> tuple[Array, Records]:
-    """An undirected graph is saved with each edge both ways, or once from its lower end."""
-    source, target = edge_index
-    if records.time is not None or len(source) == 0:
-        return edge_index, records
-    if _is_mirrored(source, target, records.amount):
-        rows = np.flatnonzero(source <= target)
-        if len(rows) < len(source):
-            audit.merged.append(f"the two directions of {counted(len(source) - len(rows), 'edge')}")
-        return edge_index[:, rows], replace(
-            records,
-            directed=False,
-            amount=records.amount and records.amount.take(rows),
-            other_edge_columns=tuple(column.take(rows) for column in records.other_edge_columns),
-        )
-    in_order = (source <= target).all() or (source >= target).all()
-    two_sided = source.max() < target.min() or target.max() < source.min()
-    if records.directed and in_order and not two_sided:
-        audit.inferred.append("the edges are undirected, since their ends are always in order")
-        return edge_index, replace(records, directed=False)
-    return edge_index, records
-
-
-def _is_mirrored(source: Array, target: Array, amount: Column | None) -> bool:
-    if source.sum() != target.sum():
-        return False
-    if not np.array_equal(np.sort((source << 32) + target), np.sort((target << 32) + source)):
-        return False
-    weights = None if amount is None else np.nan_to_num(amount.values)
-    return bool(np.allclose(np.bincount(source, weights), np.bincount(target, weights)))
+def _typed_columns(
+    sheet: Sheet, ends: tuple[str, str], given: dict[str, str], options: ReadOptions, audit: Audit
+) -> list[Column]:
+    roles = {
+        name: role
+        for role, keys in _SURELY.items()
+        for name in sheet.columns.keys() - set(ends)
+        if not given[role] and names.key_of(name) in keys
+    }
+    for role, name in given.items():
+        if name in ends:
+            raise sheet.error(f"it is an end of each edge, so it cannot be the {role}", name)
+        roles |= {name: role} if name else {}
+    examples = {name: sheet.columns[name].drop_null()[:1] for name in roles}
+    times = {name for name in sheet.columns if names.ends_in(name, frozenset(names.TIME))}
+    times |= {given["time"]}
+    if not sheet.has_header:
+        times |= {name for name, cells in sheet.columns.items() if are_unix_times(cells)}
+    options = replace(options, include=[*options.include, *roles])
+    columns = usable_columns(sheet, ends, times, options, audit, MAX_EDGE_MAGNITUDE)
+    for column in columns:
+        role = roles.get(column.name)
+        if role is None or column.kind in _FITTING_KINDS[role]:
+            continue
+        if given[role] or role == "amount" or len(column.levels) > _MAX_TIME_WORDS:
+            raise sheet.error(
+                f"values such as {quoted(examples[column.name][0])} cannot be read as the {role}; "
+                "respell them, or leave the column out with --exclude",
+                column.name,
+            )
+    return columns
 
 
 def _is_constant(column: Column) -> bool:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from data_contracts.audit import Audit
 from data_contracts.readers import names
+from data_contracts.readers.cells import could_be_ids
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.readers.tables._edge_ids import id_cells, spelled_like
 from data_contracts.wording import listed, quoted
@@ -29,12 +30,23 @@ def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
     ]
     if not matching:
         likeliest = max(overlaps, key=lambda name: _id_likeness(nodes, name), default=None)
-        has_ids = likeliest is not None and names.is_known(likeliest)
-        if not has_ids and _are_row_numbers(edge_ids, len(nodes)):
+        if likeliest is not None and names.is_known(likeliest):
+            return likeliest  # for a message about its ids
+        if _are_row_numbers(edge_ids, len(nodes)):
             return None
-        return likeliest or next(iter(nodes.columns))
+        if likeliest is not None and _id_likeness(nodes, likeliest) > 1:
+            return likeliest
+        example = f", which are like {quoted(edge_ids[0])}" if len(edge_ids) else ""
+        raise nodes.error(
+            f"none of its columns ({listed(nodes.columns)}) shares ids with the edges{example}, "
+            f"and nor are those the numbers of its {len(nodes):,} rows from 0. Check that the "
+            "tables belong together, or name the column of ids with --node-id"
+        )
     best = max(overlaps[name] for name in matching)
     matching = [name for name in matching if overlaps[name] >= 0.8 * best]
+    # Row numbers that pandas saved match any ids that are small numbers, so they are a last resort.
+    if any(overlaps[name] == best and not names.is_row_number(name) for name in matching):
+        matching = [name for name in matching if not names.is_row_number(name)]
     likeness = max(_id_likeness(nodes, name) for name in matching)
     first, *rivals = (name for name in matching if _id_likeness(nodes, name) == likeness)
     if any(not id_cells(nodes, name).equals(id_cells(nodes, first)) for name in rivals):
@@ -118,18 +130,17 @@ def _id_likeness(nodes: Sheet, name: str) -> int:
 def _candidates(nodes: Sheet) -> list[str]:
     """Columns that are named like ids, or whose first values are distinct and no fractions."""
 
-    def could_be_ids(cells: pa.ChunkedArray) -> bool:
-        if pa.types.is_nested(cells.type) or not len(first := cells[:_SAMPLE].drop_null()):
+    def are_distinct(cells: pa.ChunkedArray) -> bool:
+        first = cells[:_SAMPLE].drop_null()
+        if pa.types.is_nested(cells.type) or len(first) == 0:
             return False
-        if pc.count_distinct(first).as_py() < 0.9 * len(first) - 1:
-            return False
-        return not pc.any(pc.match_substring_regex(as_text(first), r"^-?\d*\.\d*[1-9]")).as_py()
+        return pc.count_distinct(first).as_py() >= 0.9 * len(first) - 1 and could_be_ids(first)
 
     return [
         name
         for position, (name, cells) in enumerate(nodes.columns.items())
         if (nodes.has_header and _id_likeness(nodes, name))
-        or (position < _MAX_SEARCHED_COLUMNS and could_be_ids(cells))
+        or (position < _MAX_SEARCHED_COLUMNS and are_distinct(cells))
     ]
 
 

@@ -26,6 +26,7 @@ def test_labels_are_read_however_they_are_saved(write, text):
         ("id,label\na,1\nb,2\n", "column label, row 3: '2' is not a label"),
         ("id,label\na,1\na,0\n", "row 3: 'a' is labelled both"),
         ("id,label\na,1\n,0\n", "column id, row 3: the id is missing"),
+        ("id,is_legit\na,1\n", "suggests that 1 means normal"),
         ("id,label\na,\n", "no row has a label"),
         ("node_id,score,rank,flagged\na,9,1,true\n", "name them node_id and label"),
     ],

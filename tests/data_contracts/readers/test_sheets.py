@@ -3,6 +3,7 @@
 import gzip
 import io
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -54,6 +55,9 @@ def edges_in(path, **options):
         "# FromNodeId\tToNodeId\tWeight\n" + BODY.replace(",", "\t"),
         "".join("{} {} {{'weight': {}}}\n".format(*row.split(",")) for row in ROWS),
         FRAME.to_csv(),
+        f" from | to | amount\n------+----+-------\n{BODY.replace(',', ' | ')}\n(4 rows)\n",
+        '"from" "to" "amount"\n'
+        + "".join('"{}" "{}" "{}" {}\n'.format(n, *r.split(",")) for n, r in enumerate(ROWS, 1)),
         FRAME.iloc[:, ::-1].to_csv(index=False),
     ],
 )
@@ -103,6 +107,8 @@ def test_a_workbook_may_hold_both_tables_and_notes(tmp_path):
 def test_a_first_row_of_words_is_a_header_unless_it_recurs_or_the_user_says_so(write):
     assert read_graph(write("e.csv", "ann,bob\nbob,cy\n")).num_edges == 2
     assert read_graph(write("e.csv", "u1,u2\nu3,u4\n")).num_edges == 2
+    assert read_graph(write("e.csv", "user1,user2\nuser10,user22\n")).num_edges == 1
+    assert read_graph(write("e.csv", "ann@x.org,bob@x.org\ncy@x.org,di@x.org\n")).num_edges == 2
     assert read_graph(write("e.csv", "teacher,pupil\nann,bob\n")).num_edges == 1
     assert read_graph(write("e.csv", "ann,bob\ncy,dee\n"), no_header=True).num_edges == 2
 
@@ -124,6 +130,8 @@ def test_an_id_that_starts_like_a_comment_is_an_id_under_a_header(write):
         ),
         (CLEAN + "9", "e.csv: row 6 has 1 cell"),
         (CLEAN + '9,12,"5', "e.csv.* row 6"),
+        (CLEAN.replace("1.5", '"1.5'), "e.csv: row 2 opens a quote"),
+        ("0 1 0 " * 5, "look like a matrix"),
         (CLEAN.replace("1.5", "1,5"), "e.csv: row 2 has 4 cells"),
         ("1 2\n\n2 3\n3\n", "e.csv: row 4 has 1 cell"),
         ("Title\n\n" + CLEAN + "\n# note\n9,12,inf\n", "e.csv, column amount, row 10: an infinite"),
@@ -149,3 +157,23 @@ def test_a_file_past_a_limit_is_refused(write, monkeypatch):
     monkeypatch.setattr(_delimited, "MAX_EDGES", 3)
     with pytest.raises(InvalidDataError, match="4 rows or more, and the limit is 3"):
         read_graph(write("e.csv", CLEAN))
+
+
+def test_a_cell_may_hold_a_line_break(write):
+    assert read_graph(write("e.csv", 'from,to,memo\na,b,"x,\ny, z, w"\nb,c,"ok"')).num_edges == 2
+
+
+def test_cells_merged_down_a_column_belong_to_each_row(tmp_path):
+    FRAME.groupby(["from", "to"]).sum().to_excel(tmp_path / "e.xlsx")
+    assert sorted(edges_in(tmp_path / "e.xlsx")) == sorted(ROWS)
+
+
+def test_lists_without_a_header_from_numpy_pandas_and_snap(write, tmp_path):
+    pairs = np.random.default_rng(0).integers(8, size=(40, 2))
+    np.savetxt(tmp_path / "numpy.txt", pairs)
+    indexed = write("pandas.csv", pd.DataFrame(pairs).to_csv(header=False))
+    timed = write("snap.txt", "".join(f"{a} {b} {1082040961 + a}\n" for a, b in pairs))
+    for path in (tmp_path / "numpy.txt", indexed, timed):
+        graph = read_graph(path)
+        assert graph.node_ids.astype(int).to_numpy()[graph.edge_index.T].tolist() == pairs.tolist()
+    assert graph.records.time.kind == "date"

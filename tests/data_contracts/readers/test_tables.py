@@ -31,6 +31,8 @@ def features_of(**columns):
         "nameOrig,nameDest",
         "FROMNODEID,TONODEID",
         "payer,payee",
+        "calling_number,called_number",
+        "id.orig_h,id.resp_h",
         "node1,node2",
         "user_id,product_id",
         "customer,merchant",
@@ -111,7 +113,9 @@ def test_users_and_products_with_the_same_number_are_never_merged():
     assert pairs_in(graph) == [("user:1", "item:2"), ("user:2", "item:2")]
 
 
-@pytest.mark.parametrize("name", ["label", "y", "Class", "isFraud", "IS_ANOMALY", "fraud_score"])
+@pytest.mark.parametrize(
+    "name", ["label", "y", "Class", "isFraud", "IS_ANOMALY", "fraud_score", "y_true", "is_legit"]
+)
 def test_a_label_column_is_left_out_and_the_audit_says_so(name):
     used, audit = features_of(**{name: [0, 1] * 15, "age": [30, 40, 50] * 10})
     assert used == ["age"]
@@ -160,15 +164,76 @@ def test_an_edge_tables_amount_time_and_categories_are_found():
     ("pairs", "directed", "num_edges"),
     [
         ([(1, 2), (2, 3), (3, 1)], True, 3),
-        ([(1, 2), (2, 3), (1, 3)], False, 3),
+        ([(node, node + 1) for node in range(20)], False, 20),
+        ([(1, 2), (2, 3), (1, 3)], True, 3),
         ([(1, 2), (2, 1), (3, 2), (2, 3)], False, 2),
         ([(1, 8), (2, 9), (1, 9)], True, 3),
     ],
 )
 def test_the_ways_of_saving_an_undirected_graph_give_no_direction(pairs, directed, num_edges):
+    assert read_graph(pd.DataFrame(pairs), directed=True).records.directed
     graph = read_graph(pd.DataFrame(pairs))
     assert (graph.records.directed, graph.num_edges) == (directed, num_edges)
 
 
 def test_a_column_of_vectors_becomes_a_column_for_each_entry():
     assert features_of(v=[[0.5, 1.5]] * 30)[0] == ["v[0]", "v[1]"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"debit": 5, "credit": 6, "account": "a", "counterparty": "b"},
+        {"start": "2024-01-01", "end": "2024-01-02", "person": "a", "contact": "b"},
+        {"origin": "US", "destination": "DE", "payer_acct": "a", "payee_acct": "b"},
+    ],
+)
+def test_amounts_dates_and_places_are_not_taken_for_the_ends(columns):
+    assert pairs_in(read_graph(pd.DataFrame([columns]))) == [("a", "b")]
+
+
+def test_columns_with_unknown_names_are_the_ends_if_they_share_their_values():
+    table = pd.DataFrame({"art": "x", "von": IDS[1:], "an": IDS[:-1]})
+    assert pairs_in(read_graph(table)) == pairs_in(read_graph(CHAIN))
+
+
+def test_payments_that_balance_by_chance_keep_their_direction():
+    there = pd.DataFrame({"from": ["a", "b", "c"], "to": ["b", "c", "a"], "amount": 10})
+    back = there.assign(**{"from": there["to"], "to": there["from"], "amount": 20})
+    assert read_graph(pd.concat([there, back])).num_edges == 6
+
+
+@pytest.mark.parametrize("word", ["NA", "NULL", r"\N"])
+def test_a_word_for_nothing_among_numbers_is_no_node(write, word):
+    assert read_graph(write("e.csv", f"from,to\n1,2\n2,{word}\n2,3\n")).num_nodes == 3
+
+
+def test_what_pandas_saves_by_default_keeps_each_node_with_its_features(write):
+    edges = write("e.csv", "from,to\n1,2\n2,3\n3,1\n")
+    people = pd.DataFrame({"person": [1, 2, 3], "age": [20, 30, 40]})
+    matrix = pd.DataFrame([[0.5, 10], [0.5, 20], [0.5, 30], [0.5, 40]])
+    for text in (people.to_csv(), matrix.to_csv(), matrix.to_csv(index=False)):
+        graph = read_graph(edges, write("n.csv", text))
+        assert graph.records.node_columns[-1].values[graph.node_ids.get_loc("2")] == 30
+
+
+def test_pandas_own_column_types_are_features():
+    used, _ = features_of(
+        band=pd.cut(np.arange(30), 3),
+        month=pd.period_range("2024-01", periods=30, freq="M"),
+        seen=pd.arrays.SparseArray([0, 1.5] * 15),
+    )
+    assert used == ["band", "month", "seen"]
+
+
+def test_measures_with_suggestive_names_stay_features():
+    numbers = 100_000_000 + 977 * np.arange(30)
+    names = ["balance_sar", "chargeback_count", "followers_num", "revenue"]
+    assert features_of(**dict.fromkeys(names, numbers))[0] == names
+
+
+def test_a_column_that_cannot_play_its_role_is_an_error():
+    table = CHAIN.assign(time=[f"{day} janvier" for day in range(29)])
+    for options, role in (({}, "time"), ({"amount": "time"}, "amount")):
+        with pytest.raises(InvalidDataError, match=f"column time: .* cannot be read as the {role}"):
+            read_graph(table, **options)
