@@ -20,7 +20,7 @@ _PRIOR_EDGES = 10  # a node with fewer says little about its mix of edges
 
 def activity_measures(events: Events) -> Iterator[Measure]:
     if events.records.directed:
-        yield _unanswered(*events.sides, events.routine)
+        yield _unanswered(events)
     for side in events.sides:
         partners, most_with_one = _partners(side.starts, side.other)
         routine = events.routine[side.edge]
@@ -46,8 +46,9 @@ def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: fl
     )
 
 
-def _unanswered(sent: Side, received: Side, routine: Array) -> Measure:
+def _unanswered(events: Events) -> Measure:
     """Sending far more than comes back, as a spammer or a scanner does. The reverse is fame."""
+    (sent, received), routine = events.sides, events.routine
     balance = (sent.sum(~routine[sent.edge]) + _PRIOR_EDGES) / (received.count + _PRIOR_EDGES)
     return Measure(
         name="unanswered",

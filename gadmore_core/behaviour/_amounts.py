@@ -7,12 +7,12 @@ import numpy as np
 from data_contracts.graph import Array
 from data_contracts.wording import counted
 from gadmore_core import spelling
-from gadmore_core.behaviour._clusters import clusters_of
+from gadmore_core.behaviour._clusters import Clusters, clusters_of
 from gadmore_core.behaviour._events import Events, Side
 from gadmore_core.behaviour._measure import Measure
 
 _LARGE = 0.9  # the quantile from which an amount is large
-_ALIKE = 0.12  # the most by which the logarithms of alike amounts differ
+_BANDS = (0.07, 0.22)  # the most by which the logarithms of alike amounts differ
 
 
 def amount_measures(events: Events) -> Iterator[Measure]:
@@ -31,7 +31,7 @@ def amount_measures(events: Events) -> Iterator[Measure]:
         yield _size(f"total {name}", side, side.sum(amounts), regular, growth=0.75)
         yield _size(f"largest {name}", side, largest, regular, growth=0.25)
         if events.records.amount_flows:
-            yield _alike(name, side, amounts, repeats_count=events.routine.any())
+            yield from _alike(name, side, amounts, repeats_count=events.are_dated)
 
 
 def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> Measure:
@@ -54,7 +54,7 @@ def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> 
     )
 
 
-def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Measure:
+def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Iterator[Measure]:
     """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
     known = amounts[amounts > 0]
     large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
@@ -63,12 +63,19 @@ def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Measur
     kept = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0)) | repeats_count
     node, amounts = node[kept], amounts[kept]
     starts = np.searchsorted(node, np.arange(len(side.starts)))
-    runs = clusters_of(starts, np.log(amounts), _ALIKE)
-    # The larger the amounts, the more a run of them means.
-    lowest = amounts[np.minimum(runs.first, len(amounts) - 1)]
-    larger = len(amounts) - np.searchsorted(np.sort(amounts), lowest)
-    rarity = np.log(larger / len(known)) / np.log(1 - _LARGE) / 2
+    ascending = np.sort(amounts)
+    for width in _BANDS:
+        runs = clusters_of(starts, np.log(amounts), width)
+        # The larger the amounts, the more a run of them means.
+        lowest = amounts[np.minimum(runs.first, len(amounts) - 1)]
+        share = (len(amounts) - np.searchsorted(ascending, lowest)) / len(known)
+        rarity = np.log(share) / np.log(1 - _LARGE) / 2
+        yield _run(f"alike {side.verb} within {width}", name, side, amounts, runs, rarity)
 
+
+def _run(
+    title: str, name: str, side: Side, amounts: Array, runs: Clusters, rarity: Array
+) -> Measure:
     def describe(node: int, _: float) -> tuple[str, None]:
         first, size = runs.first[node], runs.size[node]
         low, high = (spelling.number(amounts[index]) for index in (first, first + size - 1))
@@ -76,7 +83,7 @@ def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Measur
         return f"{size:,} of {side.count[node]:,} edges {side.verb} have {name} {band}", None
 
     return Measure(
-        name=f"alike {side.verb}",
+        name=title,
         kind="amounts",
         value=side.where_active(runs.size),
         describe=describe,

@@ -66,6 +66,7 @@ class Events:
         records = self.records = graph.records
         self.num_nodes = graph.num_nodes
         self.source, self.target = graph.edge_index
+        self.are_dated = records.time is not None and records.time.kind == "date"
         self.amount: Array | None = None  # [num_edges], its size; zero if unknown
         self.time: Array | None = None  # [num_edges], infinite if unknown
         if records.amount:
@@ -96,8 +97,7 @@ class Events:
     @cached_property
     def routine(self) -> Array:
         """`[num_edges]`, true for regular transfers, which are innocent however large."""
-        dated = self.records.time is not None and self.records.time.kind == "date"
-        if self.amount is None or self.time is None or not dated:
+        if self.amount is None or self.time is None or not self.are_dated:
             return np.zeros(len(self.source), dtype=bool)
         side = self.sides[0]
         return routine_edges(side.starts, side.edge, side.other, self.time, self.amount)

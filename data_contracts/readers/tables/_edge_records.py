@@ -63,10 +63,10 @@ def _typed_columns(
         for name in sheet.columns.keys() - set(ends)
         if not given[role] and names.key_of(name) in keys
     }
-    for role, name in given.items():
+    for asked, name in given.items():
         if name in ends:
-            raise sheet.error(f"it is an end of each edge, so it cannot be the {role}", name)
-        roles |= {name: role} if name else {}
+            raise sheet.error(f"it is an end of each edge, so it cannot be the {asked}", name)
+        roles |= {name: asked} if name else {}
     examples = {name: sheet.columns[name].drop_null()[:1] for name in roles}
     times = {name for name in sheet.columns if names.ends_in(name, frozenset(names.TIME))}
     times |= {given["time"]}

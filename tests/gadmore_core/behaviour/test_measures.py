@@ -8,7 +8,7 @@ from gadmore_core.behaviour._events import Events
 from gadmore_core.subject import Subject
 from tests.support import graph_of_rows
 
-# Edges that set the span to 100 days, and so the windows to 3 hours or so, a day and 3 days.
+# Edges that set the span to 100 days, and so the windows from an hour to 2 weeks.
 SPAN = [("x", "y", 1, 0), ("x", "y", 2, 0), ("y", "x", 3, 100), ("y", "x", 4, 100.01)]
 
 
@@ -96,13 +96,49 @@ def test_a_cycle_must_keep_its_amount_and_its_order_in_time():
         assert not measures_of(broken)["chain"].value.any()
 
 
-def test_alike_amounts_count_only_if_they_differ():
-    small = [("x", "y", 1 + number / 100) for number in range(100)]
-    split = [("a", "b", amount) for amount in (9500, 9700, 9990, 5000)]
-    graph = graph_of_rows(*small, *split, *[("c", "a", 9900)] * 3)
-    alike = pd.Series(measures_of(graph)["alike sent"].value, graph.node_ids)
-    assert alike[["a", "c"]].tolist() == [3, 1]
-    assert phrase(graph, "alike sent", "a").endswith("all from 9,500 to 9,990")
+def test_a_sum_is_scattered_and_gathered_through_three_go_betweens_or_more():
+    def routes(count):
+        out = [("a", f"m{way}", 1000 + way, 10) for way in range(count)]
+        return graph_of_rows(*SPAN, *out, *[(middle, "z", 990, 11) for _, middle, *_ in out])
+
+    graph = routes(3)
+    assert set(graph.node_ids[measures_of(graph)["parallel"].value > 0]) == {
+        *"az",
+        "m0",
+        "m1",
+        "m2",
+    }
+    assert "amount 2,970 from one node to another through 3 go-b" in phrase(graph, "parallel", "m1")
+    assert not measures_of(routes(2))["parallel"].value.any()
+
+
+def test_durations_are_not_passed_on():
+    columns = ("caller", "callee", "duration", "day")
+    graph = graph_of_rows(*SPAN, ("a", "b", 60, 1), ("b", "c", 60, 1.1), columns=columns)
+    assert "flow" not in Subject(graph).behaviour.parts
+
+
+@pytest.mark.parametrize(("dated", "repeats"), [(False, 1), (True, 3)])
+def test_exact_repeats_are_alike_only_where_dates_can_rule_out_a_standing_order(dated, repeats):
+    small = [("x", "y", 1 + number / 100, number) for number in range(100)]
+    split = [("a", "b", amount, 5) for amount in (9500, 9700, 9990, 5000)]
+    rows = [*small, *split, *[("c", "a", 9900, day) for day in (1, 2, 4)]]
+    graph = graph_of_rows(*(row[: 3 + dated] for row in rows))
+    alike = pd.Series(measures_of(graph)["alike sent within 0.07"].value, graph.node_ids)
+    assert alike[["a", "c"]].tolist() == [3, repeats]
+    assert phrase(graph, "alike sent within 0.07", "a") == (
+        "3 of 4 edges sent have amount from 9,500 to 9,990"
+    )
+
+
+def test_sending_to_many_is_more_suspicious_than_being_sent_to():
+    rng = np.random.default_rng(0)
+    edges = [*rng.integers(2, 1000, (5000, 2)), *((0, n) for n in range(2, 300))]
+    graph = graph_of_rows(*edges, *((n, 1) for n in range(300, 598)))
+    behaviour = Subject(graph).behaviour
+    assert behaviour.parts["activity"][0] > behaviour.parts["activity"][1] > 0
+    assert behaviour.popularity_weight[:2].tolist() == [1, 0.4]
+    assert phrase(graph, "unanswered", 0) == "298 edges sent and 0 received"
 
 
 def test_other_columns_are_described_in_the_users_words():

@@ -44,3 +44,11 @@ def test_peers_are_a_nodes_own_group_if_that_is_large_enough():
     typical = peers.typical(np.repeat([1.0, 5, 9, 9], [30, 20, 9, 12]))
     assert typical[[0, 30, 50, 70]].tolist() == [1, 5, 5, 5]
     assert [peers.name_of(node) for node in (0, 30, 50, 70)] == ["big", "mid", None, None]
+
+
+def test_no_level_of_an_evenly_spread_category_stands_out():
+    ids = np.arange(400)
+    nodes = pd.DataFrame({"id": ids, "branch": [f"b{node % 37}" for node in ids]})
+    nodes.loc[0, "branch"] = "rare"
+    x = Subject(read_graph(pd.DataFrame({"from": ids, "to": ids[::-1]}), nodes)).x
+    assert np.flatnonzero(x.any(axis=1)).tolist() == [0]

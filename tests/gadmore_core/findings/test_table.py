@@ -51,7 +51,7 @@ def test_each_ring_and_cycle_is_one_group(scores):
     for kind, size in (("ring", 7), ("cycle", 4)):
         for members in planted(kind).to_numpy().reshape(-1, size):
             groups = scores.loc[members, "group_id"].dropna()
-            assert groups.nunique() == 1 and len(groups) >= size - 1
+            assert groups.nunique() == 1 and len(groups) == size
             assert set(scores.index[scores["group_id"] == groups.iloc[0]]) <= set(members)
 
 
@@ -68,7 +68,6 @@ def test_the_figures_in_reasons_are_those_of_the_tables(scores):
         sent, received = (PAYMENTS[PAYMENTS[end] == node] for end in ("sender", "receiver"))
         facts = {
             r"([\d,]+) neighbours, typical": len({*sent["receiver"], *received["sender"]}),
-            r"([\d,]+) edges received, typical": len(received),
             r"total amount sent ([\d,.]+), typical": sent["amount"].sum(),
             r"largest amount received ([\d,.]+), typical": received["amount"].max(),
         }
@@ -105,6 +104,14 @@ def test_a_peer_group_excuses_shops_and_exposes_a_person_who_acts_like_one(detec
     assert among["flagged"][shops].sum() < scores["flagged"][shops].sum() / 2
     assert among["flagged"][disguised] and among["rank"][disguised] < scores["rank"][disguised]
     assert "typical for personal" in among["reason"][disguised]
+
+
+def test_the_two_sides_of_a_purchase_graph_are_judged_apart(detector):
+    purchases = PAYMENTS[PAYMENTS["channel"] == "card"].iloc[:, :2]
+    scores = detector.score(purchases).set_index("node_id")
+    shops = purchases["receiver"].unique()
+    assert scores["flagged"][shops].mean() < 0.1
+    assert scores["reason"][shops].str.contains("typical for receivers").any()
 
 
 def test_reviewed_nodes_keep_their_verdict(detector, scores):
