@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, reading
@@ -41,6 +42,7 @@ def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:
     if chosen.peer_group and graph.records.peer_group is None:
         raise InvalidSettingError("a peer group is a column of the node table, and none was given")
     _note_size(graph)
+    pa.default_memory_pool().release_unused()  # the tables' text, which Arrow would hold on to
     return graph
 
 

@@ -12,7 +12,7 @@ _KNEE = 4.0
 _MIN_CROWD = 20
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Measure:
     name: str
     kind: str
@@ -25,13 +25,16 @@ class Measure:
     weight: float = 1.0
     min_scale: float = 0.25
 
+    def __post_init__(self) -> None:
+        # Rounded, so that the order in which a node's edges were added up leaves no trace.
+        self.statistic = self.statistic.astype(np.float32)
+
     def strength(self, statistic: Array) -> Array:
         """The evidence of each of these nodes among them all, in the log odds of a score.
 
         An exponential tail is fitted below the crowd's edge and extended beyond it, so a value
         counts for how far it is past where that tail would have ended.
         """
-        statistic = statistic.astype(np.float32)  # so that the order of adding leaves no trace
         known = statistic[~np.isnan(statistic)]
         if len(known) == 0:
             return np.zeros(len(statistic))
@@ -42,4 +45,4 @@ class Measure:
         # A wider crowd's edge is nearer the middle, so more of its tail is ordinary.
         free = _FREE_EXCESS + np.log(upper / 0.01) / 2
         excess = np.fmax((statistic - anchor) / scale - free, 0)
-        return self.weight * _KNEE * np.log1p(excess / _KNEE * 2)
+        return self.weight * _KNEE * np.log1p(2 * excess / _KNEE)

@@ -12,6 +12,7 @@ from data_contracts.records import MIN_PEERS, Column, Records
 from data_contracts.wording import counted
 
 _MIN_ORDERED_EDGES = 20  # fewer may be in order by chance
+_ACROSS = 0.97  # of a two-sided graph's edges; the rest may be refunds
 
 
 def settle_direction(
@@ -47,17 +48,16 @@ def settle_direction(
 def with_sides_as_peers(
     edge_index: Array, num_nodes: int, records: Records, audit: Audit
 ) -> Records:
-    """Where no node is at both ends, as with customers and shops, each side is a peer group."""
-    sends, receives = (np.bincount(end, minlength=num_nodes) > 0 for end in edge_index)
-    if (
-        records.peer_group
-        or (sends & receives).any()
-        or min(sends.sum(), receives.sum()) < MIN_PEERS
-    ):
+    """Where edges run from one sort of node to another, each sort is a peer group."""
+    sent, received = (np.bincount(end, minlength=num_nodes) for end in edge_index)
+    is_source, is_target = sent > received, sent < received
+    if records.peer_group or min(is_source.sum(), is_target.sum()) < MIN_PEERS:
+        return records
+    if (is_source[edge_index[0]] & is_target[edge_index[1]]).mean() < _ACROSS:
         return records
     nouns = tuple(f"{noun}s" for noun in records.end_nouns)
-    audit.inferred.append(f"no node is at both ends, so {' and '.join(nouns)} are judged apart")
-    side = np.select([sends, receives], [0, 1], np.nan)
+    audit.inferred.append(f"the graph has two sides, so {' and '.join(nouns)} are judged apart")
+    side = np.select([is_source, is_target], [0, 1], np.nan)
     return replace(records, peer_group=Column("side", "category", side, nouns))
 
 

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def test_each_output_format_holds_what_python_returns(gadmore, expected):
     for name, read in {
         "s.csv.gz": pd.read_csv,
         "s.tsv": pd.read_table,
-        "s.xlsx": pd.read_excel,
+        "s.xlsx": partial(pd.read_excel, engine="openpyxl"),
     }.items():
         gadmore("score", *TABLES, "-o", name)
         assert_frame_equal(read(name, dtype=types), expected)

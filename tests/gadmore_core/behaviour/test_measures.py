@@ -152,8 +152,8 @@ def test_other_columns_are_described_in_the_users_words():
 
 
 def test_a_few_nodes_far_out_are_evidence_but_a_crowd_of_them_is_a_role():
-    measure = Measure(name="", kind="", value=None, describe=None, statistic=None, crowd=0.01)
     ordinary = np.random.default_rng(0).standard_normal(10_000)
+    measure = Measure(name="", kind="", value=None, describe=None, statistic=ordinary, crowd=0.01)
     assert measure.strength(ordinary).max() < 3
     assert measure.strength(np.append(ordinary, [8] * 10))[-1] > 6
     assert measure.strength(np.append(ordinary, [8] * 300))[-1] == 0

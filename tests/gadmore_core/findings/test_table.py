@@ -107,11 +107,14 @@ def test_a_peer_group_excuses_shops_and_exposes_a_person_who_acts_like_one(detec
 
 
 def test_the_two_sides_of_a_purchase_graph_are_judged_apart(detector):
-    purchases = PAYMENTS[PAYMENTS["channel"] == "card"].iloc[:, :2]
-    scores = detector.score(purchases).set_index("node_id")
-    shops = purchases["receiver"].unique()
-    assert scores["flagged"][shops].mean() < 0.1
-    assert scores["reason"][shops].str.contains("typical for receivers").any()
+    cards, transfers = (PAYMENTS[PAYMENTS["channel"] == way] for way in ("card", "transfer"))
+    shops = cards["receiver"].unique()
+
+    def flagged_shops(num_transfers):
+        scores = detector.score(pd.concat([cards, transfers[:num_transfers]]).iloc[:, :2])
+        return scores.set_index("node_id")["flagged"][shops].mean()
+
+    assert flagged_shops(20) < 0.1 < 0.3 < flagged_shops(3000)
 
 
 def test_reviewed_nodes_keep_their_verdict(detector, scores):
