@@ -17,7 +17,7 @@ _COMMAND = "import sys, flows.cli; sys.exit(flows.cli.main())"
 
 
 def main() -> None:
-    print("| Accounts | Payments | Planted | In the top as many | Time | Peak memory |")
+    print("| Accounts | Payments | Planted | Found | Time | Peak memory |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: |")
     for size in _SIZES:
         with tempfile.TemporaryDirectory() as folder:

@@ -34,6 +34,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except GadmoreError as error:
         print(f"gadmore: {printable(str(error))}", file=sys.stderr)
         return _USER_MISTAKE if isinstance(error, UserError) else _FAILURE
+    except MemoryError:
+        print("gadmore: the input is too large for this machine's memory", file=sys.stderr)
+        return _USER_MISTAKE
+    except BrokenPipeError:  # as after `| head`; without this, Python fails again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _FAILURE
     except KeyboardInterrupt:
         print("gadmore: interrupted", file=sys.stderr)
         return _FAILURE

@@ -68,6 +68,7 @@ def _train(arguments: argparse.Namespace) -> None:
 
     from gadmore_core.detector import Detector
 
+    print("Training, which takes minutes with the default settings.", flush=True)
     with progress_bar("Training") as show:
         detector = Detector.train(
             graphs,

@@ -3,11 +3,12 @@
 from gadmore_core.generated._anomalies import ANOMALY_KINDS, plant
 from gadmore_core.generated._communities import CommunitySettings, community_graph
 from gadmore_core.generated._planting import inject_anomalies
-from gadmore_core.generated._tasks import random_task, subgraph
+from gadmore_core.generated._tasks import Source, random_task, subgraph
 
 __all__ = [
     "ANOMALY_KINDS",
     "CommunitySettings",
+    "Source",
     "community_graph",
     "inject_anomalies",
     "plant",

@@ -1,12 +1,12 @@
 """Practice problems: a normal graph, real or generated, with anomalies planted in it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from data_contracts.graph import Array, Graph, LabelledGraph
-from gadmore_core.adjacency import undirected_adjacency
+from data_contracts.graph import Array, Graph, LabelledGraph, Matrix
 from gadmore_core.features import is_bag_of_words
 from gadmore_core.generated._anomalies import ANOMALY_KINDS, plant
 from gadmore_core.generated._sampling import log_uniform
@@ -16,12 +16,17 @@ _FROM_SOURCES = 0.25
 _MIN_SOURCE_NODES = 300  # a smaller graph has no room for a few per cent of anomalies
 
 
+class Source(NamedTuple):
+    x: Matrix
+    adjacency: sparse.csr_array  # symmetric, 0/1 and without loops
+
+
 def random_task(
-    sources: Sequence[Graph], rng: np.random.Generator
+    sources: Sequence[Source], rng: np.random.Generator
 ) -> tuple[LabelledGraph, list[str]]:
     """A task, and the one to three kinds of anomaly in it."""
     num_nodes = round(log_uniform(rng, 800, 4000))
-    usable = [source for source in sources if source.num_nodes >= _MIN_SOURCE_NODES]
+    usable = [source for source in sources if source.x.shape[0] >= _MIN_SOURCE_NODES]
     if usable and rng.random() < _FROM_SOURCES:
         normal = _region(usable[rng.integers(len(usable))], num_nodes, rng)
     else:
@@ -38,13 +43,16 @@ def random_task(
     return plant(normal, kinds, log_uniform(rng, 0.015, 0.08), rng), kinds
 
 
-def _region(graph: Graph, num_nodes: int, rng: np.random.Generator) -> Graph:
+def _region(source: Source, num_nodes: int, rng: np.random.Generator) -> Graph:
     """The nodes where smoothed noise is highest, which keeps neighbourhoods mostly whole."""
-    adjacency = undirected_adjacency(graph) + sparse.eye_array(graph.num_nodes)
-    degree, height = adjacency.sum(axis=1), rng.standard_normal(graph.num_nodes)
+    x, adjacency = source
+    degree, height = np.diff(adjacency.indptr) + 1.0, rng.standard_normal(x.shape[0])
     for _ in range(4):
-        height = adjacency @ height / degree
-    return subgraph(graph, np.argsort(-height * degree**0.25)[:num_nodes])
+        height = (adjacency @ height + height) / degree
+    nodes = np.argsort(-height * degree**0.25)[:num_nodes]
+    ascending = np.sort(nodes)
+    edges = sparse.triu(adjacency[ascending][:, ascending]).coords
+    return Graph(x=x[nodes], edge_index=nodes.argsort()[np.stack(edges)])
 
 
 def subgraph(graph: Graph, nodes: Array) -> Graph:

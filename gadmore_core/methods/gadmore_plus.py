@@ -26,7 +26,6 @@ from gadmore_core.evidence import (
     measure_evidence,
     reconstruction_signal,
 )
-from gadmore_core.generated import random_task
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.model import ModelSettings
@@ -114,7 +113,9 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         self, sources: Sequence[PreparedGraph], seed: int
     ) -> Iterator[tuple[Lesson, list[str]]]:
         """Each practice task's lesson, and the kinds of anomaly planted in it."""
-        graphs = [_graph(source) for source in sources]
+        from gadmore_core.generated import Source, random_task  # scoring never needs it
+
+        graphs = [Source(source.matrices["x"], source.matrices["adjacency"]) for source in sources]
         for index in range(self.settings.num_tasks):
             rng = np.random.default_rng([seed, index])
             task, kinds = random_task(graphs, rng)
@@ -173,8 +174,3 @@ class GadMorePlus(Method[GadMorePlusSettings]):
 
 def _aligned(graph: PreparedGraph) -> PreparedGraph:
     return PreparedGraph(within("aligned", graph.columns), within("aligned", graph.matrices))
-
-
-def _graph(prepared: PreparedGraph) -> Graph:
-    edge_index = np.stack(sparse.triu(prepared.matrices["adjacency"]).coords)
-    return Graph(x=prepared.matrices["x"], edge_index=edge_index)

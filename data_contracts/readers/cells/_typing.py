@@ -119,7 +119,7 @@ class CellReader:
 
     def _plain_numbers(self, cells: pa.ChunkedArray) -> Array | None:
         """The quick way, where nothing suggests a decimal comma or a code such as 007."""
-        first = cells[:_SAMPLE].combine_chunks()
+        first = pc.unique(cells[:_SAMPLE])
         try:
             floats(first)
             if matches(first, r"^0\d+$").any():
@@ -141,7 +141,7 @@ class CellReader:
         shown = set()
         for cells in list(self._sheet.columns.values())[:100]:
             if cells.type == pa.string():
-                numerals = numerals_in(cells[:_SAMPLE].drop_null().combine_chunks())
+                numerals = numerals_in(pc.unique(cells[:_SAMPLE]).drop_null())
                 if len(numerals.digits) and numerals.readable.mean() >= _MOSTLY:
                     shown |= {mark for mark in ".," if numerals.only_fit(mark)}
         return shown.pop() if len(shown) == 1 else None

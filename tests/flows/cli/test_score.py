@@ -38,10 +38,10 @@ def test_the_readme_shows_what_its_first_command_prints(home, tmp_path):
     command = re.search(r"gadmore (score examples/.*)", readme)[1]
     arguments = command.replace("examples/", f"{ROOT}/examples/").split()
     done = run_command("gadmore", *arguments, env=user_environment(home), cwd=tmp_path)
-    assert (done.returncode, done.stderr.replace("Scoring...\n", "")) == (0, "")
+    assert (done.returncode, re.sub(r".*\.\.\.\n", "", done.stderr)) == (0, "")
     printed = " ".join(done.stdout.split())
     shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
-    assert [line for line in shown.splitlines() if " ".join(line.split()) not in printed] == ["..."]
+    assert {line for line in shown.splitlines() if " ".join(line.split()) not in printed} == {"..."}
     assert not home.exists()
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gadmore_core.adjacency import undirected_adjacency
-from gadmore_core.generated import ANOMALY_KINDS, plant, random_task, subgraph
+from gadmore_core.adjacency import undirected_adjacency, without_loops
+from gadmore_core.generated import ANOMALY_KINDS, Source, plant, random_task, subgraph
 from tests.support import planted_graph
 
 
@@ -22,7 +22,8 @@ def test_planting_changes_the_labelled_nodes_and_nothing_among_the_others(kind, 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_task_has_a_few_anomalies_and_follows_from_its_seed(seed):
-    sources = [planted_graph(num_nodes=400).graph, planted_graph(num_nodes=30).graph]
+    graphs = (planted_graph(num_nodes=count).graph for count in (400, 30))
+    sources = [Source(graph.x, without_loops(undirected_adjacency(graph))) for graph in graphs]
     (task, kinds), (again, _) = (
         random_task(sources, np.random.default_rng(seed)) for _ in range(2)
     )
