@@ -22,7 +22,7 @@ SUMMARIES = {
     "neighbours": "unlike its neighbours",
     "attributes": "unusual attributes",
     "groups": "in an unexpectedly dense group",
-    "connectivity": "many neighbours",
+    "connectivity": "an unusual number of neighbours",
     "activity": "unusual activity",
     "amounts": "unusual amounts",
     "timing": "a burst of edges",
@@ -134,7 +134,9 @@ class Reasons:
 
 def _without_echoes(phrases: Iterable[str]) -> Iterable[str]:
     """After 143 senders, 143 neighbours adds nothing."""
-    by_opening: dict[str, str] = {}
+    counts = set()
     for phrase in filter(None, phrases):
-        by_opening.setdefault(phrase.partition(" ")[0] if phrase[0].isdigit() else phrase, phrase)
-    return by_opening.values()
+        count, _, rest = phrase.partition(" ")
+        if not (count in counts and rest.startswith("neighbours, typical")):
+            yield phrase
+        counts.add(count)

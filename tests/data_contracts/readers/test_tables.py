@@ -233,7 +233,7 @@ def test_measures_with_suggestive_names_stay_features():
 
 
 def test_a_column_that_cannot_play_its_role_is_an_error():
-    table = CHAIN.assign(time=[f"{day} janvier 2024" for day in range(29)])
+    table = CHAIN.assign(time=[f"{day} Mai 2024" for day in range(29)])
     for options, role in (({}, "time"), ({"amount": "time"}, "amount")):
         with pytest.raises(InvalidDataError, match=f"column time: .* cannot be read as the {role}"):
             read_graph(table, **options)

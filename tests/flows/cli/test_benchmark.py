@@ -108,9 +108,12 @@ def test_a_child_run_records_settings_curves_metrics_and_timings(demo):
 def test_the_logged_model_gives_the_logged_scores_in_python(demo):
     child = demo.runs[1]
     graph = read_graph(demo.home / "generated" / "generated-social.npz")
+    logged = pd.read_parquet(artifact(child, "scores/generated-social.parquet"))
     assert_frame_equal(
-        Detector.load(artifact(child, "model.safetensors")).score(graph),
-        pd.read_parquet(artifact(child, "scores/generated-social.parquet")),
+        Detector.load(artifact(child, "model.safetensors")).score(graph)[
+            ["node_id", "score", "rank"]
+        ],
+        logged,
         check_exact=True,
     )
 
