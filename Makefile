@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 .PHONY: run test lint install weights
 
 run: $(INSTALLED)  ## The whole pipeline on the generated demo suite, offline.
-	$(BIN)/gadmore benchmark --suite demo --seeds 2
+	$(BIN)/gadmore benchmark --suite demo --seeds 1
 
 test: $(INSTALLED)
 	$(BIN)/pytest

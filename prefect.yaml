@@ -16,6 +16,6 @@ deployments:
       job_variables:
         env:
           PREFECT_LOGGING_EXTRA_LOGGERS: gadmore
-          # The same torch tuning as the command line's, in flows/cli.py.
+          # The same torch tuning as the command line's, in flows/cli/_main.py.
           THP_MEM_ALLOC_ENABLE: "1"
           GOMP_SPINCOUNT: "2000"

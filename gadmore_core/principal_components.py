@@ -18,14 +18,23 @@ _LANCZOS_TOLERANCE = 1e-5
 _NOISE_LEVEL = 2e-7
 
 
-def principal_components(x: Matrix, row_scale: Array, count: int) -> Array:
+def leading_columns(x: Matrix, row_scale: Array, count: int, *, centred: bool = True) -> Array:
+    """`principal_components` of a matrix of any width, with zeros for those that it lacks."""
+    columns, width = np.zeros((x.shape[0], count)), min(count, x.shape[1])
+    if width:
+        columns[:, :width] = principal_components(x, row_scale, width, centred=centred)
+    return columns
+
+
+def principal_components(x: Matrix, row_scale: Array, count: int, *, centred: bool = True) -> Array:
     """The first `count` principal components of `row_scale[:, None] * x`, as `[rows, count]`.
 
     `x` is float64 with at least `count` columns. Each axis has its largest loading positive, as
     the network is not sign-invariant. Components beyond the matrix's rank are zero.
+    Without centring, they are the leading columns of the SVD.
     """
     num_rows, width = x.shape
-    mean = (row_scale @ x) / num_rows
+    mean = centred * (row_scale @ x) / num_rows
     limit = _MAX_COVARIANCE_WIDTH_SPARSE if sparse.issparse(x) else _MAX_COVARIANCE_WIDTH_DENSE
     solve = _covariance_axes if width <= max(limit, 2 * count) else _lanczos_axes
     axes = solve(x, row_scale, mean, count)[:, ::-1]
@@ -55,11 +64,11 @@ def _centred_blocks(x: Matrix, row_scale: Array, mean: Array) -> Iterator[Array]
 
 def _lanczos_axes(x: Matrix, row_scale: Array, mean: Array, count: int) -> Array:
     width = x.shape[1]
-    transposed = x.T
+    transposed, centred = x.T, mean.any()
 
     def scatter_times(vector: Array) -> Array:
         projected = row_scale * (x @ vector)
-        return transposed @ (row_scale * (projected - projected.mean()))
+        return transposed @ (row_scale * (projected - centred * projected.mean()))
 
     # The start is drawn over the columns, so the result does not depend on the order of the rows.
     rng = np.random.default_rng(0)

@@ -23,11 +23,12 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     assert packages == {"bin", "data_contracts", "flows", "gadmore_core"}
 
     env = user_environment(home, PYTHONPATH=site)
-    arguments = ("benchmark", "--suite", "demo", "--seeds", 1, "-o", "out")
+    arguments = ("benchmark", "--suite", "demo", "--methods", "all", "--seeds", 1, "-o", "out")
     done = run_command(site / "bin" / "gadmore", *arguments, env=env, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert (site / "flows" / "benchmark" / "__pycache__").exists()
     assert set(pd.read_parquet(tmp_path / "out" / "results.parquet")["method"]) == set(METHODS)
+    assert (site / "flows" / "reports" / "page" / "report.html").exists()
     assert (site / BUNDLED_WEIGHTS.relative_to(ROOT)).exists()
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
     assert RunManifest.read(tmp_path / "out").code["commit"] == commit

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -50,6 +50,7 @@ class RunManifest(Manifest):
     changes: dict[str, Any]  # the settings that were given, as method.dotted.name
     graphs: dict[str, dict[str, Any]]  # by name: role, kind of labels, digest, declared options
     missing: dict[str, str]  # by name: why the target was left out
+    failures: dict[str, str] = field(default_factory=dict)  # by method: its error
 
 
 def file_digest(path: Path) -> str:

@@ -22,6 +22,7 @@ class TableContract:
     columns: Mapping[str, pa.DataType]
     key: tuple[str, ...] = ()  # columns that together identify a row
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    optional: tuple[str, ...] = ()  # columns whose cells may be empty
 
     def write(self, path: Path, columns: Any) -> None:
         """Check and store a DataFrame, or a mapping from names to columns."""
@@ -46,7 +47,9 @@ class TableContract:
                 raise InvalidDataError(f"column {name} must be {kind}: {error}") from error
             table = table.set_column(table.column_names.index(name), name, typed)
         for name in table.column_names:
-            self._check_cells(name, table[name])
+            self._check_cells(
+                name, table[name].drop_null() if name in self.optional else table[name]
+            )
         if self.key and table.group_by(list(self.key)).aggregate([]).num_rows < table.num_rows:
             raise InvalidDataError(f"two rows have the same {', '.join(self.key)}")
         return table
@@ -100,4 +103,32 @@ RESULTS = TableContract(
     },
     key=("method", "dataset", "seed"),
     bounds={"auroc": (0, 1), "auprc": (0, 1)},
+)
+FIGURES = TableContract(
+    Format("figures", 1), {"name": pa.string(), "step": pa.int64(), "value": pa.float64()}
+)
+COSTS = TableContract(
+    Format("costs", 1),
+    {
+        "method": pa.string(),
+        "seed": pa.int64(),
+        "train_seconds": pa.float64(),
+        "score_seconds": pa.float64(),
+        "peak_gib": pa.float64(),
+    },
+    key=("method", "seed"),
+)
+SUMMARY = TableContract(
+    Format("summary", 1),
+    {
+        **dict.fromkeys(("method", "dataset"), pa.string()),
+        "seeds": pa.int64(),
+        **dict.fromkeys(("mean", "std", "paper_mean", "paper_std"), pa.float64()),
+    },
+    key=("method", "dataset"),
+    optional=("paper_mean", "paper_std"),
+)
+CURVATURE = TableContract(
+    Format("curvature", 1),
+    {"detector": pa.string(), **dict.fromkeys(("curvature", "auroc", "auprc"), pa.float64())},
 )

@@ -1,13 +1,13 @@
 """A request for a benchmark, checked before any work starts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from data_contracts.errors import InvalidSettingError
 from flows.datasets.catalogue import Dataset
 from flows.datasets.suites import SUITES
-from gadmore_core.methods.registry import METHODS, check_method_name, create_method
+from gadmore_core.methods.registry import METHODS, check_method_name, create_method, trained_as
 from gadmore_core.settings import within
 
 if TYPE_CHECKING:
@@ -25,13 +25,17 @@ class Plan:
     methods: tuple[str, ...]
     seeds: tuple[int, ...]
     changes: dict[str, Any]  # to default settings, as method.dotted.name
+    # In a study, `methods` names these: the paper's model with further changes.
+    variants: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def datasets(self) -> tuple[Dataset, ...]:
         return SUITES[self.suite].datasets
 
     def new_method(self, name: str) -> "Method[Any]":
-        return create_method(name, within(name, self.changes))
+        if name in self.variants:
+            return create_method("gadmore", within("gadmore", self.changes) | self.variants[name])
+        return create_method(name, within(trained_as(name), self.changes))
 
 
 def make_plan(
@@ -42,14 +46,15 @@ def make_plan(
     if not 1 <= seeds <= MAX_SEEDS:
         raise InvalidSettingError(f"seeds is a count from 1 to {MAX_SEEDS}, not {seeds}")
     names = _method_names(methods)
+    owners = tuple(dict.fromkeys(map(trained_as, names)))
     for setting in settings:
-        if not setting.startswith(tuple(f"{name}." for name in names)):
+        if not setting.startswith(tuple(f"{name}." for name in owners)):
             raise InvalidSettingError(
                 f"the setting {setting} must start with one of the run's methods "
-                f"({', '.join(names)}), as in gadmore.training.epochs"
+                f"({', '.join(owners)}), as in gadmore.training.epochs"
             )
     given = {**SUITES[suite].settings, **settings}
-    changes = {name: value for name, value in given.items() if name.partition(".")[0] in names}
+    changes = {name: value for name, value in given.items() if name.partition(".")[0] in owners}
     plan = Plan(suite, names, tuple(range(seeds)), changes)
     for name in {setting.partition(".")[0] for setting in settings}:
         plan.new_method(name)  # refuses an unknown setting or a bad value

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from flows.cache import Entry
 from flows.datasets.catalogue import Dataset, RemoteFile
 from flows.tracking import Run
@@ -51,3 +53,16 @@ class Trial:
     seed: int
     run: Run
     folder: Path
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished trial. Both tables have a row for each target."""
+
+    trial: Trial
+    model: Entry
+    targets: list[ReadyGraph]
+    scores: list[Entry]
+    results: pd.DataFrame  # on all nodes but the shots that the method was given
+    few_shot: pd.DataFrame  # on all nodes but the seed's shots, whether it was given them or not
+    cost: dict[str, Any]

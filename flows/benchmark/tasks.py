@@ -1,38 +1,42 @@
 """The benchmark's stages as Prefect tasks. They pass paths and small records, never tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from prefect import task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
 
 from data_contracts.storage.atomic import write_text
 from data_contracts.storage.manifests import RunManifest, file_digest
-from data_contracts.storage.tables import RESULTS, SCORES
+from flows import cache
+from flows.benchmark.figures import write_plots, write_tables
 from flows.benchmark.plan import Plan
-from flows.benchmark.records import ReadyGraph, Trial, ValidGraph
-from flows.benchmark.run_folder import REPORT_FILES, RESULTS_FILE, SUMMARY_FILE
-from flows.cache import cached_graph, cached_preparation, load_labels, load_prepared
+from flows.benchmark.records import Outcome, ReadyGraph, Trial, ValidGraph
+from flows.benchmark.run_folder import SUMMARY_FILE, copy_file, report_files
 from flows.datasets.catalogue import Dataset
 from flows.datasets.files import dataset_file
 from flows.progress import log, progress_bar
-from flows.reports.summary import METRICS, summary_markdown
+from flows.reports.summary import summary_markdown
+from flows.reports.tables import METRICS
 from flows.tracking import Run
 from gadmore_core.devices import default_device
 from gadmore_core.epochs import Epoch
-from gadmore_core.methods.model_file import load_model, save_model
+from gadmore_core.methods.registry import trained_as
 from gadmore_core.metrics import detection_metrics
-from gadmore_core.ranking import ranked_scores
+from gadmore_core.shots import draw_shots
+
+_MAX_CURVE_POINTS = 100
 
 # Prefect's own cache pickles results and does not notice a changed file; `flows.cache` does.
-_UNCACHED: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}
+UNCACHED: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}
 
 
-@task(task_run_name="download {dataset.name}", **_UNCACHED)
+@task(task_run_name="download {dataset.name}", **UNCACHED)
 def download(dataset: Dataset, run: Run) -> Path:
     start = perf_counter()
     path = dataset_file(dataset)
@@ -40,20 +44,20 @@ def download(dataset: Dataset, run: Run) -> Path:
     return path
 
 
-@task(task_run_name="validate {dataset.name}", **_UNCACHED)
+@task(task_run_name="validate {dataset.name}", **UNCACHED)
 def validate(dataset: Dataset, path: Path, run: Run) -> ValidGraph:
     start = perf_counter()
-    graph = ValidGraph(dataset, file_digest(path), cached_graph(path))
+    graph = ValidGraph(dataset, file_digest(path), cache.cached_graph(path))
     run.log_metrics({f"seconds/validate/{dataset.name}": perf_counter() - start})
     run.log_params({f"graph.{dataset.name}.{key}": fact for key, fact in graph.describe().items()})
     graph.log_as_input(run)
     return graph
 
 
-@task(task_run_name="preprocess {graph.dataset.name} for {method}", **_UNCACHED)
+@task(task_run_name="preprocess {graph.dataset.name} for {method}", **UNCACHED)
 def preprocess(plan: Plan, method: str, graph: ValidGraph, run: Run) -> ReadyGraph:
     name, start = graph.dataset.name, perf_counter()
-    entry = cached_preparation(graph.entry, plan.new_method(method), graph.dataset.options)
+    entry = cache.cached_preparation(graph.entry, plan.new_method(method), graph.dataset.options)
     seconds = perf_counter() - start
     run.log_metrics(
         {f"seconds/preprocess/{method}/{name}": seconds, f"cached/{method}/{name}": entry.reused}
@@ -67,10 +71,9 @@ def preprocess(plan: Plan, method: str, graph: ValidGraph, run: Run) -> ReadyGra
     return ReadyGraph(graph, entry)
 
 
-@task(task_run_name="train {trial.method} seed {trial.seed}", **_UNCACHED)
-def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> Path:
-    """Returns the model file."""
-    method, run = plan.new_method(trial.method), trial.run
+@task(task_run_name="train {trial.method} seed {trial.seed}", **UNCACHED)
+def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> cache.Entry:
+    method, run = plan.new_method(trained_as(trial.method)), trial.run
     device = default_device()
     run.log_params(
         {"method": trial.method, "seed": trial.seed, "device": device, **method.settings.flat()}
@@ -80,59 +83,83 @@ def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> Path:
     with progress_bar(title) as advance:
 
         def on_epoch(epoch: Epoch) -> None:
-            run.log_metrics(epoch.figures, step=epoch.number)
+            if (epoch.total - epoch.number) % max(1, epoch.total // _MAX_CURVE_POINTS) == 0:
+                run.log_metrics(epoch.figures, step=epoch.number)
             advance(epoch.number, epoch.total)
 
-        start = perf_counter()
-        method.fit([load_prepared(source.entry) for source in sources], trial.seed, on_epoch)
-    run.log_metrics({"seconds/train": perf_counter() - start})
+        entries = [cache.SourceEntries(source.valid.entry, source.entry) for source in sources]
+        model = cache.cached_model(method, trial.seed, entries, on_epoch)
+    if model.reused:
+        log.info("%s, seed %d: the trained model is in the cache", trial.method, trial.seed)
+        run.log_curves(cache.load_figures(model).query("step > 0").itertuples(index=False))
+    run.log_metrics({"seconds/train": _cost(model)["seconds"], "cached/model": model.reused})
+    run.log_file(copy_file(model.folder / cache.MODEL_FILE, trial.folder / cache.MODEL_FILE))
+    return model
 
-    path = trial.folder / "model.safetensors"
-    save_model(method, path)
-    run.log_file(path)
-    return path
 
-
-@task(task_run_name="evaluate {trial.method} seed {trial.seed}", **_UNCACHED)
-def evaluate(trial: Trial, model: Path, targets: Sequence[ReadyGraph]) -> list[dict[str, Any]]:
-    """Score each target with the saved model, and only then read its labels."""
-    method = load_model(model)
-    rows: list[dict[str, Any]] = []
+@task(task_run_name="evaluate {trial.method} seed {trial.seed}", **UNCACHED)
+def evaluate(plan: Plan, trial: Trial, model: cache.Entry, targets: list[ReadyGraph]) -> Outcome:
+    method = plan.new_method(trial.method)
+    entries, results, few_shot = [], [], []
+    figures: dict[str, float] = {}
     for target in targets:
-        name, start = target.valid.dataset.name, perf_counter()
-        scores, parts = method.explain(load_prepared(target.entry))
-        seconds = perf_counter() - start
+        name, labels = target.valid.dataset.name, cache.load_labels(target.valid.entry)
+        shots = draw_shots(labels, trial.seed)
+        entries.append(entry := cache.cached_scores(method, model, target.entry, shots))
         path = trial.folder / "scores" / f"{name}.parquet"
-        SCORES.write(path, ranked_scores(scores, parts))
-        trial.run.log_file(path, "scores")
+        trial.run.log_file(copy_file(entry.folder / cache.SCORES_FILE, path), "scores")
 
-        metrics = detection_metrics(scores, load_labels(target.valid.entry))
-        figures = {f"{metric}/{name}": value for metric, value in metrics.items()}
-        trial.run.log_metrics(figures | {f"seconds/score/{name}": seconds})
-        rows.append({"method": trial.method, "dataset": name, "seed": trial.seed, **metrics})
+        scores = cache.load_scores(entry)
+        on_the_rest = detection_metrics(np.delete(scores, shots), np.delete(labels, shots))
+        metrics = on_the_rest if method.takes_shots else detection_metrics(scores, labels)
+        row = {"method": trial.method, "dataset": name, "seed": trial.seed}
+        results.append(row | metrics)
+        few_shot.append(row | on_the_rest)
+        figures |= {f"{metric}/{name}": value for metric, value in metrics.items()}
+        figures[f"seconds/score/{name}"] = _cost(entry)["seconds"]
 
-    means = {f"{metric}/mean": fmean(row[metric] for row in rows) for metric in METRICS}
-    trial.run.log_metrics(means)
+    table, costs = pd.DataFrame(results), pd.DataFrame(map(_cost, [model, *entries]))
+    cost = {
+        "method": trial.method,
+        "seed": trial.seed,
+        "train_seconds": costs["seconds"][0],
+        "score_seconds": costs["seconds"][1:].sum(),
+        "peak_gib": costs["peak_gib"].max(),
+    }
+    figures |= {f"{metric}/mean": table[metric].mean() for metric in METRICS}
+    trial.run.log_metrics(figures | {"peak_gib": cost["peak_gib"]})
     log.info(
         "%s, seed %d: mean AUROC %.1f on %s",
-        *(trial.method, trial.seed, 100 * means["auroc/mean"]),
-        ", ".join(row["dataset"] for row in rows),
+        *(trial.method, trial.seed, 100 * figures["auroc/mean"], ", ".join(table["dataset"])),
     )
-    return rows
+    return Outcome(trial, model, targets, entries, table, pd.DataFrame(few_shot), cost)
 
 
-@task(**_UNCACHED)
-def report(folder: Path, run: Run) -> None:
-    results = RESULTS.read(folder / RESULTS_FILE).to_pandas()
-    summary = summary_markdown(results, RunManifest.read(folder))
+@task(**UNCACHED)
+def report(plan: Plan, outcomes: list[Outcome], folder: Path, run: Run) -> None:
+    write_plots(folder, plan, outcomes)
+    results = pd.concat(outcome.results for outcome in outcomes)
+    publish("benchmark", write_tables(folder, plan), results, folder, run)
+
+
+def publish(
+    job: str, tables: Mapping[str, str], results: pd.DataFrame, folder: Path, run: Run
+) -> None:
+    """Write the summary, and hand it and the folder's other files to MLflow and Prefect."""
+    summary = summary_markdown(tables, RunManifest.read(folder))
     write_text(folder / SUMMARY_FILE, summary)
-    for name in REPORT_FILES:
-        run.log_file(folder / name)
+    for path in report_files(folder):
+        run.log_file(path)
     run.describe(summary)
-    create_markdown_artifact(summary, key="benchmark-results")
+    create_markdown_artifact(summary, key=f"{job}-results")
 
-    for method, rows in results.groupby("method"):
-        by_graph = rows.groupby("dataset")[list(METRICS)].mean()
-        by_graph.loc["mean"] = by_graph.mean()
-        figures = by_graph.stack().items()
-        run.log_metrics({f"{metric}/{method}/{graph}": value for (graph, metric), value in figures})
+    by_graph = results.groupby(["method", "dataset"])[list(METRICS)].mean()
+    means = (
+        by_graph.groupby("method").mean().assign(dataset="mean").set_index("dataset", append=True)
+    )
+    figures = pd.concat([by_graph, means]).stack().items()
+    run.log_metrics({f"{metric}/{name}/{graph}": value for (name, graph, metric), value in figures})
+
+
+def _cost(entry: cache.Entry) -> dict[str, float]:
+    return cache.load_figures(entry).query("step == 0").set_index("name")["value"].to_dict()

@@ -1,12 +1,15 @@
-"""`gadmore benchmark`."""
+"""`gadmore benchmark` and `gadmore study`."""
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
+from flows.benchmark.run_folder import SUMMARY_FILE, MethodsFailedError, copy_file, report_files
 from flows.cli._arguments import Commands, add_settings
 from flows.datasets.suites import SUITES
 from flows.home import writable_folder
+from flows.study.plan import STUDIES, make_study_plan
 from gadmore_core.methods.registry import METHODS
 
 
@@ -15,48 +18,81 @@ def add_benchmark(commands: Commands) -> None:
     benchmark = commands.add_parser("benchmark", help=summary, description=summary)
     benchmark.set_defaults(command=_benchmark)
     benchmark.add_argument(
+        "--methods",
+        default=ALL_METHODS,
+        metavar="A,B",
+        help=f"any of {', '.join(METHODS)} (default: %(default)s)",
+    )
+    _add_shared(benchmark)
+
+
+def add_study(commands: Commands) -> None:
+    summary = "repeat the paper's ablation, sensitivity or curvature study"
+    study = commands.add_parser("study", help=summary, description=summary)
+    study.set_defaults(command=_study)
+    study.add_argument("study", type=str.lower, choices=STUDIES)
+    _add_shared(study)
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--suite",
         type=str.lower,
         choices=SUITES,
         default=DEFAULT_SUITE,
         help="demo is generated, quick and offline (default: %(default)s)",
     )
-    benchmark.add_argument(
-        "--methods",
-        default=ALL_METHODS,
-        metavar="A,B",
-        help=f"any of {', '.join(METHODS)} (default: %(default)s)",
-    )
-    benchmark.add_argument(
+    parser.add_argument(
         "--seeds",
         type=int,
         default=DEFAULT_SEEDS,
         metavar="N",
         help="run seeds 0 to N-1 (default: %(default)s)",
     )
-    add_settings(benchmark, "gadmore.training.whole_graphs=true")
-    benchmark.add_argument(
-        "-o", "--output", type=Path, metavar="DIR", help="also write the result tables here"
+    add_settings(parser, "gadmore.training.whole_graphs=true")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="also write the tables and plots here"
     )
 
 
 def _benchmark(arguments: argparse.Namespace) -> None:
-    parameters = {name: getattr(arguments, name) for name in ("suite", "methods", "seeds")}
-    parameters["settings"] = dict(arguments.settings)
+    parameters = _parameters(arguments, "methods")
     make_plan(**parameters)
-    output = arguments.output and writable_folder(arguments.output, "choose another -o")
+    _run("flows.benchmark.flow:full_benchmark", parameters, arguments.output)
+
+
+def _study(arguments: argparse.Namespace) -> None:
+    parameters = _parameters(arguments, "study")
+    make_study_plan(**parameters)
+    _run("flows.study.flow:run_study", parameters, arguments.output)
+
+
+def _parameters(arguments: argparse.Namespace, own: str) -> dict[str, Any]:
+    parameters = {name: getattr(arguments, name) for name in (own, "suite", "seeds")}
+    return parameters | {"settings": dict(arguments.settings)}
+
+
+def _run(entrypoint: str, parameters: dict[str, Any], output: Path | None) -> None:
+    output = output and writable_folder(output, "choose another -o")
 
     from flows.local_flow import run_flow
 
-    folder = run_flow("flows.benchmark.flow:full_benchmark", **parameters)
+    try:
+        _show(run_flow(entrypoint, **parameters), output)
+    except MethodsFailedError as error:
+        if (error.folder / SUMMARY_FILE).exists():
+            _show(error.folder, output)
+        raise
 
-    from flows.benchmark.run_folder import SUMMARY_FILE, copy_report
+
+def _show(folder: Path, output: Path | None) -> None:
     from flows.reports.terminal import print_markdown
     from flows.tracking import how_to_view
 
     print_markdown((folder / SUMMARY_FILE).read_text(encoding="utf-8"))
     print(f"\nResults, models and scores: {folder}")
     if output:
-        copy_report(folder, output)
-        print(f"Result tables: {output}")
+        for path in report_files(folder):
+            copy_file(path, output / path.name)
+        print(f"Tables and plots: {output}")
     print(how_to_view())

@@ -10,7 +10,7 @@ from importlib import metadata
 
 from data_contracts.errors import GadmoreError, UserError
 from data_contracts.wording import printable
-from flows.cli._benchmark import add_benchmark
+from flows.cli._benchmark import add_benchmark, add_study
 from flows.cli._score import add_score
 from flows.cli._train import add_train
 
@@ -52,6 +52,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=metadata.version("gadmore"))
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for add_command in (add_score, add_train, add_benchmark):
+    for add_command in (add_score, add_train, add_benchmark, add_study):
         add_command(commands)
     return parser

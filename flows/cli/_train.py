@@ -12,7 +12,7 @@ from flows.cli._arguments import (
     reading_options,
 )
 from flows.scoring.outputs import check_output, writing
-from gadmore_core.methods.registry import DEFAULT_METHOD, METHODS
+from gadmore_core.methods.registry import DEFAULT_METHOD
 
 
 def add_train(commands: Commands) -> None:
@@ -36,7 +36,7 @@ def add_train(commands: Commands) -> None:
     train.add_argument(
         "--method",
         type=str.lower,
-        choices=METHODS,
+        choices=("gadmore", DEFAULT_METHOD),
         default=DEFAULT_METHOD,
         help="(default: %(default)s)",
     )

@@ -12,6 +12,8 @@ class Suite:
     settings: dict[str, Any] = field(default_factory=dict)  # changes, as method.dotted.name
 
 
+_BASELINES = ("gcn", "gat", "bwgnn", "ghrn", "anomalydae", "cola", "tam", "unprompt", "anomalygfm")
+
 SUITES = {
     "paper": Suite(tuple(dataset for dataset in CATALOGUE if dataset.role != "extra")),
     "extended": Suite(CATALOGUE),
@@ -24,6 +26,17 @@ SUITES = {
             "gadmore-plus.num_tasks": 30,
             "gadmore-plus.router.members": 1,
             "gadmore-plus.router.steps": 300,
+            "gadmore-untrained.model.width": 64,
+            "gadmore-untrained.model.expert_width": 16,
+            **{f"{method}.epochs": 20 for method in _BASELINES},
+            "unprompt.pretraining.epochs": 5,
+            "cola.rounds": 16,
+            "tam.chains": 1,
+            "tam.rounds": 2,
+            "arc-10shot.width": 64,
+            "ia-ggad.width": 64,
+            "ia-ggad.codes": 64,
+            "curvature.epochs": 10,
         },
     ),
 }

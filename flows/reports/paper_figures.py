@@ -1,14 +1,22 @@
-"""The paper's own figures (its tables III and IV), in percent, for comparison only."""
+"""The paper's own figures (its tables III to VI), in percent, for comparison only."""
 
-# (AUROC, AUPRC) by method and graph.
-PAPER_FIGURES = {
-    "gadmore": {
-        "acm": (81.17, 37.17),
-        "amazon": (76.90, 31.55),
-        "blogcatalog": (73.09, 35.31),
-        "citeseer": (90.28, 40.15),
-        "cora": (86.39, 45.25),
-        "facebook": (75.75, 9.00),
-        "weibo": (91.03, 60.26),
-    },
-}
+import csv
+from functools import cache
+from math import nan
+from pathlib import Path
+
+
+def paper_figure(method: str, graph: str, metric: str) -> tuple[float, float]:
+    """Its mean and standard deviation, or NaN where the paper has none."""
+    row = _rows().get((method, graph))
+    return (float(row[metric]), float(row[f"{metric}_std"])) if row else (nan, nan)
+
+
+def has_paper_figures(method: str, graph: str) -> bool:
+    return (method, graph) in _rows()
+
+
+@cache
+def _rows() -> dict[tuple[str, str], dict[str, str]]:
+    lines = Path(__file__).with_suffix(".csv").read_text(encoding="utf-8").splitlines()
+    return {(row["method"], row["dataset"]): row for row in csv.DictReader(lines)}

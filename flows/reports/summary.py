@@ -1,59 +1,29 @@
-"""The results table, summarised over seeds, as Markdown."""
+"""A run's tables as one Markdown text, with notes that say what the figures cover."""
 
-from statistics import fmean
-
-import pandas as pd
+from collections.abc import Mapping
 
 from data_contracts.storage.manifests import RunManifest
-from flows.reports.paper_figures import PAPER_FIGURES
-
-METRICS = ("auroc", "auprc")
-_ABSENT = "-"
+from flows.reports.paper_figures import has_paper_figures
 
 
-def summary_markdown(results: pd.DataFrame, manifest: RunManifest) -> str:
-    """One table per method, then notes that say what the figures cover."""
-    tables = [
-        f"**{method}**\n\n{_table(str(method), rows, manifest)}"
-        for method, rows in results.groupby("method", sort=False)
-    ]
-    return "\n\n".join([*tables, *_notes(results, manifest)]) + "\n"
+def summary_markdown(tables: Mapping[str, str], manifest: RunManifest) -> str:
+    """`tables` are Markdown, by title."""
+    sections = [f"**{title}**\n\n{table}" for title, table in tables.items()]
+    return "\n\n".join([*sections, *_notes(manifest)]) + "\n"
 
 
-def _table(method: str, rows: pd.DataFrame, manifest: RunManifest) -> str:
-    graphs = list(rows["dataset"].unique())
-    published = PAPER_FIGURES.get(method, {})
-    header = ["Graph", "Labels", "AUROC", "AUPRC"]
-    compared = any(graph in published for graph in graphs)
-    if compared:
-        header += ["Paper AUROC", "Paper AUPRC"]
-
-    def line(title: str, labels: str, covered: list[str]) -> list[str]:
-        by_seed = rows[rows["dataset"].isin(covered)].groupby("seed")[list(METRICS)].mean() * 100
-        cells = [title, labels, *(_mean_and_spread(by_seed[metric]) for metric in METRICS)]
-        if all(graph in published for graph in covered):
-            columns = zip(*(published[graph] for graph in covered), strict=True)
-            cells += [f"{fmean(column):.2f}" for column in columns]
-        return cells + [_ABSENT] * (len(header) - len(cells))
-
-    lines = [header, ["---"] * 2 + ["---:"] * (len(header) - 2)]
-    lines += [line(graph, manifest.graphs[graph]["labels"], [graph]) for graph in graphs]
-    lines.append(line(f"mean of {len(graphs)}", "", graphs))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _mean_and_spread(values: pd.Series) -> str:
-    spread = f" ± {values.std(ddof=0):.1f}" if len(values) > 1 else ""
-    return f"{values.mean():.1f}{spread}"
-
-
-def _notes(results: pd.DataFrame, manifest: RunManifest) -> list[str]:
+def _notes(manifest: RunManifest) -> list[str]:
     count = len(manifest.seeds)
+    targets = [name for name, graph in manifest.graphs.items() if graph["role"] != "source"]
     over = f"mean ± standard deviation over {count} seeds" if count > 1 else "one seed"
     notes = [
-        f"Zero-shot, {manifest.suite} suite, in percent, {over}. "
-        f"The mean covers {', '.join(results['dataset'].unique())}."
+        f"The {manifest.suite} suite, in percent, {over}. The mean covers {', '.join(targets)}."
     ]
+    if any(has_paper_figures(method, graph) for method in manifest.settings for graph in targets):
+        notes.append(
+            "Figures in brackets are the paper's, with its mean taken over the same graphs."
+        )
+    notes += [f"**{method} failed** with `{cause}`" for method, cause in manifest.failures.items()]
     if manifest.missing:
         notes.append(f"Not available, and so not covered: {', '.join(manifest.missing)}.")
     if manifest.changes:

@@ -19,8 +19,13 @@ def print_markdown(text: str) -> None:
     from rich.markdown import Markdown
 
     console = Console()
-    console.line()
-    console.print(Markdown(text))
+    for block in text.split("\n\n"):
+        console.line()
+        # A narrow terminal should wrap a table's lines, and not cut its figures short.
+        wide = Console(width=1000) if block.startswith("|") else console
+        with wide.capture() as captured:
+            wide.print(Markdown(block))
+        print("\n".join(line.rstrip() for line in captured.get().splitlines() if line.strip()))
 
 
 def print_audit(audit: Audit) -> None:

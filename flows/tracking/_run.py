@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from mlflow.utils.mlflow_tags import MLFLOW_DATASET_CONTEXT, MLFLOW_PARENT_RUN_I
 from flows.tracking._store import client, open_experiment, uninterrupted
 
 _MAX_DIGEST_LENGTH = 36
+_MAX_NOTE_LENGTH = 8000
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class Run:
         )
 
     def log_metrics(self, values: Mapping[str, float], step: int = 0) -> None:
+        self.log_curves((name, step, value) for name, value in values.items())
+
+    def log_curves(self, points: Iterable[tuple[str, int, float]]) -> None:
+        """Each point is a metric's name, a step and a value."""
         now = round(time.time() * 1000)
-        metrics = [Metric(name, float(value), now, step) for name, value in values.items()]
+        metrics = [Metric(name, float(value), now, int(step)) for name, step, value in points]
         uninterrupted(client().log_batch, self.id, metrics=metrics)
 
     def log_graph(self, name: str, digest: str, url: str | None, context: str) -> None:
@@ -54,7 +59,10 @@ class Run:
     def describe(self, markdown: str) -> None:
         """Set the text at the top of the run's page."""
         # The page puts no space between a table's cells.
-        self.set_tag(MLFLOW_RUN_NOTE, re.sub(r"(?<=[^-:]) \|", "&emsp;|", markdown))
+        sections = re.sub(r"(?<=[^-:]) \|", "&emsp;|", markdown).split("\n\n**")
+        while len(text := "\n\n**".join(sections)) > _MAX_NOTE_LENGTH and len(sections) > 2:
+            del sections[-2]  # the last holds the notes, and the artifacts hold everything
+        self.set_tag(MLFLOW_RUN_NOTE, text[:_MAX_NOTE_LENGTH])
 
 
 @contextmanager

@@ -17,12 +17,10 @@ from gadmore_core.adjacency import (
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
 from gadmore_core.alignment._settings import AlignmentSettings
-from gadmore_core.features import dense, is_sparser_than
+from gadmore_core.features import dense, stored_by_density
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions
-from gadmore_core.principal_components import principal_components
-
-_MAX_SPARSE_DENSITY = 0.2
+from gadmore_core.principal_components import leading_columns, principal_components
 
 
 @dataclass(frozen=True)
@@ -60,10 +58,12 @@ def _aligned_columns(
     options: PaperOptions,
 ) -> Array:
     # A view only rescales the rows, so all views share one matrix, sparse or dense.
-    x = _stored_by_density(features)
+    x = stored_by_density(features)
     base_scale = np.ones(x.shape[0])
     if options.divide_by_row_sum:
         base_scale = reciprocal_or_zero(x.sum(axis=1))
+    if settings.plain_pca:
+        return leading_columns(x, base_scale, settings.num_columns).astype(np.float32)
     squared_norms = torch.from_numpy((x * x).sum(axis=1) * base_scale**2)
     view_scales = {
         curvature: round_trip_scale(squared_norms, squared_norms.new_tensor(curvature)).numpy()
@@ -86,10 +86,3 @@ def _candidates(x: Matrix, row_scale: Array, count: int) -> Array:
     if x.shape[1] > count:
         return principal_components(x, row_scale, count)
     return row_scale[:, None] * dense(x)
-
-
-def _stored_by_density(x: Matrix) -> Matrix:
-    """The float64 form that is fastest to multiply, however the file happened to store it."""
-    if is_sparser_than(x, _MAX_SPARSE_DENSITY):
-        return sparse.csr_array(x, dtype=np.float64)
-    return np.asarray(dense(x), np.float64, order="C")

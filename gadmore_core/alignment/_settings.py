@@ -12,6 +12,7 @@ class AlignmentSettings(Settings):
     num_columns: int = bounded(32, 8, 512)  # D
     num_hops: int = bounded(2, 1, 8)
     candidates_per_column: int = bounded(4, 1, 16)  # principal components offered to equation 4
+    plain_pca: bool = False  # the ablation without multi-curvature alignment
 
     @property
     def views(self) -> list[tuple[float, int]]:

@@ -7,22 +7,30 @@ from data_contracts.graph import Array, Matrix
 
 _MIN_VOCABULARY = 100
 _MAX_WORD_DENSITY = 0.5
+_MAX_SPARSE_DENSITY = 0.2
 
 
 def dense(x: Matrix) -> Array:
     return x.toarray() if isinstance(x, sparse.csr_array) else x
 
 
-def is_sparser_than(x: Matrix, density: float) -> bool:
+def _is_sparser_than(x: Matrix, density: float) -> bool:
     filled = x.nnz if isinstance(x, sparse.csr_array) else np.count_nonzero(x)
     return bool(filled < density * x.shape[0] * x.shape[1])
 
 
 def is_bag_of_words(x: Matrix) -> bool:
-    return x.shape[1] > _MIN_VOCABULARY and is_sparser_than(x, _MAX_WORD_DENSITY)
+    return x.shape[1] > _MIN_VOCABULARY and _is_sparser_than(x, _MAX_WORD_DENSITY)
 
 
 def quantiles(column: Array) -> Array:
     """Each value's position among the others, in (0, 1). Equal values share their middle one."""
     _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
     return ((counts.cumsum() - counts / 2) / len(column))[position]
+
+
+def stored_by_density(x: Matrix) -> Matrix:
+    """The float64 form that is fastest to multiply, however the file happened to store it."""
+    if _is_sparser_than(x, _MAX_SPARSE_DENSITY):
+        return sparse.csr_array(x, dtype=np.float64)
+    return np.asarray(dense(x), np.float64, order="C")

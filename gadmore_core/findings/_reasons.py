@@ -28,6 +28,7 @@ SUMMARIES = {
     "timing": "a burst of edges",
     "flow": "passes amounts on",
     "known_nodes": "resembles the reviewed anomalies",
+    "whole": "scores high under a model that cannot say why",
 }
 
 _MAX_KINDS = 3
@@ -37,8 +38,9 @@ _MIN_SHARE_OF_LARGEST = 0.25
 class Reasons:
     def __init__(self, subject: Subject, assessment: Assessment, rings: Rings) -> None:
         self._subject, self._assessment, self._rings = subject, assessment, rings
-        # A method that cannot split its score has reconstruction as its only evidence.
-        self._parts = assessment.parts or {"reconstruction": assessment.scores}
+        self._parts = assessment.parts or {
+            "whole": assessment.scores - np.median(assessment.scores)
+        }
         self._stands_out = assessment.scores > np.median(assessment.scores)
 
     def brief(self) -> tuple[list[str], Array]:

@@ -54,7 +54,15 @@ class GadMore(Method[GadMoreSettings]):
         trainer.fit([_aligned(source) for source in sources], on_epoch)
 
     def score(self, graph: PreparedGraph) -> Array:
-        return self.network.score(torch.from_numpy(_aligned(graph).hops)).numpy()
+        return self.network.score(self.hops(graph)).numpy()
+
+    def hops(self, graph: PreparedGraph) -> torch.Tensor:
+        return torch.from_numpy(_aligned(graph).hops)
+
+    def expert_use(self, graph: PreparedGraph) -> Array:
+        """Each expert's share of the routing weight."""
+        weights = self.network.map_blocks(self.hops(graph), self.network.expert_weights)
+        return weights.mean(dim=0).numpy()
 
     def state(self) -> dict[str, Array]:
         return {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}

@@ -1,4 +1,4 @@
-"""What every method implements. Only `assess` is handed labels, and nothing a graph's name."""
+"""What every method implements. It is handed only the labels that it declares, and no name."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -29,6 +29,8 @@ class PreparedGraph:
 class Method(ABC, Generic[MethodSettings]):
     name: str
     default_settings: MethodSettings
+    uses_source_labels = False  # if so, it is trained by `fit_with_labels`
+    takes_shots = False  # if so, it is evaluated by `score_with_shots`
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
         """`changes` replaces default settings, by dotted name."""
@@ -45,6 +47,19 @@ class Method(ABC, Generic[MethodSettings]):
     def fit(
         self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
     ) -> None: ...
+
+    def fit_with_labels(
+        self,
+        sources: Sequence[PreparedGraph],
+        labels: Sequence[Array],
+        seed: int,
+        on_epoch: EpochListener | None = None,
+    ) -> None:
+        raise InvalidSettingError(f"the method {self.name} may not see its sources' labels")
+
+    def score_with_shots(self, graph: PreparedGraph, normal_nodes: Array) -> Array:
+        """Like `score`, given a few of the graph's nodes that are known to be normal."""
+        raise InvalidSettingError(f"the method {self.name} may not see a target's labels")
 
     @abstractmethod
     def score(self, graph: PreparedGraph) -> Array:

@@ -1,7 +1,18 @@
 """The GAD-MoRE network (the paper's sections IV-B, IV-C and IV-E)."""
 
+from gadmore_core.model._attention import ReferenceAttention
+from gadmore_core.model._backbone import Backbone
 from gadmore_core.model._network import Network, Noise, Reconstruction
 from gadmore_core.model._router import MemoryRouter, Routing
 from gadmore_core.model._settings import ModelSettings
 
-__all__ = ["MemoryRouter", "ModelSettings", "Network", "Noise", "Reconstruction", "Routing"]
+__all__ = [
+    "Backbone",
+    "MemoryRouter",
+    "ModelSettings",
+    "Network",
+    "Noise",
+    "Reconstruction",
+    "ReferenceAttention",
+    "Routing",
+]

@@ -1,5 +1,6 @@
 """Backbone, router, experts and decoder, put together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor, nn
 
 from gadmore_core.alignment import AlignmentSettings
 from gadmore_core.layers import Linear
+from gadmore_core.model._attention import ReferenceAttention
 from gadmore_core.model._backbone import Backbone
 from gadmore_core.model._expert import Expert
 from gadmore_core.model._router import MemoryRouter, Routing
@@ -15,6 +17,7 @@ from gadmore_core.products import squared_norms
 
 _CPU_SCORING_ROWS = 2048
 _GPU_SCORING_ROWS = 16384
+_REFERENCES = 2048
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class ExpertShare:
 class Reconstruction:
     embedding: Tensor  # [rows, embedding width], the paper's h
     output: Tensor  # [rows, embedding width], equation 7
-    routing: Routing
+    routing: Routing | None  # there is none without experts
     shares: list[ExpertShare]
 
 
@@ -52,10 +55,16 @@ class Network(nn.Module):
         self.backbone = Backbone(alignment.num_columns, settings.width, rng)
         self.experts = nn.ModuleList(
             Expert(embedding_width, settings.expert_width, curvature, rng)
-            for curvature in settings.initial_curvatures
+            for curvature in ([] if settings.attention_scorer else settings.initial_curvatures)
         )
         self.router = MemoryRouter(embedding_width, settings)
         self.feature_decoder = Linear(embedding_width, alignment.num_columns, rng)
+        self.gate = (
+            Linear(embedding_width, settings.num_experts, rng) if settings.linear_router else None
+        )
+        self.attention = (
+            ReferenceAttention(embedding_width, rng) if settings.attention_scorer else None
+        )
 
     @property
     def device(self) -> torch.device:
@@ -68,8 +77,13 @@ class Network(nn.Module):
     def forward(self, hops: Tensor, noise: Noise | None = None) -> Reconstruction:
         """Embed and reconstruct `[rows, num_hops + 1, num_columns]`. Training passes `noise`."""
         h = self.backbone(hops)
+        if self.attention is not None:
+            return Reconstruction(h, self.attention(h, h), None, [])
         squared_norm = squared_norms(h)
-        logits = self.router.logits(h, squared_norm, self.curvatures)
+        if self.gate is None:
+            logits = self.router.logits(h, squared_norm, self.curvatures)
+        else:
+            logits = self.gate(h)
         routing = self.router.route(logits if noise is None else logits + noise.gumbel)
 
         # Grouped by expert, each expert reads only its own rows, and all are gathered at once.
@@ -100,9 +114,33 @@ class Network(nn.Module):
     @torch.inference_mode()
     def score(self, hops: Tensor) -> Tensor:
         """Equation 20, one score per row on the CPU. Higher is more anomalous."""
+        attention = self.attention
+        if attention is None:
+            return self.map_blocks(hops, self._error)
+        drawn = torch.randperm(len(hops), generator=torch.Generator().manual_seed(0))
+        references = self.backbone(hops[drawn[:_REFERENCES]].to(self.device))
+
+        def error(block: Tensor) -> Tensor:
+            h = self.backbone(block)
+            return (attention(h, references) - h).norm(dim=1)
+
+        return self.map_blocks(hops, error)
+
+    @torch.inference_mode()
+    def map_blocks(self, hops: Tensor, per_row: Callable[[Tensor], Tensor]) -> Tensor:
         block_rows = _CPU_SCORING_ROWS if self.device.type == "cpu" else _GPU_SCORING_ROWS
-        scores = []
-        for block in hops.split(block_rows):
-            result = self(block.to(self.device))
-            scores.append(torch.linalg.vector_norm(result.output.sub_(result.embedding), dim=1))
-        return torch.cat(scores).cpu()
+        return torch.cat([per_row(block.to(self.device)) for block in hops.split(block_rows)]).cpu()
+
+    def backbone_norm(self, hops: Tensor) -> Tensor:
+        return self.backbone(hops).norm(dim=1)
+
+    def expert_weights(self, hops: Tensor) -> Tensor:
+        """`[rows, num_experts]`: the weight that each row gives each expert."""
+        weights = hops.new_zeros(len(hops), len(self.experts))
+        for expert, share in enumerate(self(hops).shares):
+            weights[share.rows, expert] = share.weights
+        return weights
+
+    def _error(self, hops: Tensor) -> Tensor:
+        result = self(hops)
+        return torch.linalg.vector_norm(result.output.sub_(result.embedding), dim=1)

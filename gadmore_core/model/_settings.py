@@ -15,6 +15,9 @@ class ModelSettings(Settings):
     gate_temperature: float = bounded(0.7, 1e-3, 1e3)
     bank_size: int = bounded(32, 1, 1024)
     weight_dropout: float = bounded(0.1, 0.0, 0.9)
+    # The ablations without the memory router, and without the mixture of experts.
+    linear_router: bool = False
+    attention_scorer: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

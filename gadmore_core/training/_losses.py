@@ -18,10 +18,13 @@ def compute_losses(
     The squared errors are means over all entries, not sums over the columns as printed in the
     paper: its loss weights were chosen for that scale.
     """
+    embedding = functional.mse_loss(result.output, result.embedding)
+    if result.routing is None:
+        return {"embedding": embedding, "total": embedding}
     tiles = split_into_tiles(batch)
     gates = result.routing.gates
     losses = {
-        "embedding": functional.mse_loss(result.output, result.embedding),
+        "embedding": embedding,
         "feature": functional.mse_loss(network.feature_decoder(result.output), batch.hops[:, 0]),
         "structure": structure_loss(result.output, tiles),
         "contrastive": contrastive_loss(result.embedding, tiles, settings.contrastive_temperature),

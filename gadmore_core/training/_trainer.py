@@ -52,7 +52,8 @@ class Trainer:
         losses["total"].backward()
         self.optimiser.step()
         self.optimiser.zero_grad()
-        update_memory(network.router, result, epoch, settings)
+        if network.gate is None:
+            update_memory(network.router, result, epoch, settings)
 
         figures = {f"loss/{name}": loss.item() for name, loss in losses.items()}
         for expert, share in enumerate(result.shares):

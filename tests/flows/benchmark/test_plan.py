@@ -2,6 +2,7 @@ import pytest
 
 from data_contracts.errors import InvalidSettingError
 from flows.benchmark.plan import make_plan
+from flows.study.plan import make_study_plan
 from gadmore_core.methods.registry import METHODS
 
 
@@ -39,3 +40,21 @@ def test_the_paper_suite_changes_no_setting():
 def test_a_bad_request_is_explained(change, message):
     with pytest.raises(InvalidSettingError, match=message):
         make_plan(**{"suite": "demo", "methods": "all", "seeds": 1, "settings": {}} | change)
+
+
+def test_a_method_that_borrows_a_trained_model_shares_its_settings():
+    plan = make_plan("paper", "gadmore-norm", 1, {"gadmore.model.width": 8})
+    assert plan.new_method("gadmore-norm").settings.model.width == 8
+
+
+@pytest.mark.parametrize(
+    ("study", "settings", "message"),
+    [
+        ("magic", {}, "choose from ablation"),
+        ("curvature", {"gadmore.model.width": 8}, "start with curvature"),
+        ("curvature", {"curvature.epochs": -1}, "epochs must be"),
+    ],
+)
+def test_a_bad_study_is_explained(study, settings, message):
+    with pytest.raises(InvalidSettingError, match=message):
+        make_study_plan(study, "demo", 1, settings)

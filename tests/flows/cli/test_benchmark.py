@@ -62,6 +62,8 @@ def test_a_second_run_reuses_the_cache_and_repeats_the_scores(demo):
     for parent, expected in ((first, 0), (second, 1)):
         hits = [hit for name, hit in parent.data.metrics.items() if name.startswith("cached/")]
         assert hits == [expected] * 5
+    assert [run.data.metrics["cached/model"] for run in (seed_0, again)] == [0, 1]
+    assert len(demo.client.get_metric_history(again.info.run_id, "loss/total")) == 40
     for name in ("model.safetensors", *(f"scores/{target}.parquet" for target in TARGETS)):
         assert artifact(again, name).read_bytes() == artifact(seed_0, name).read_bytes()
         assert artifact(seed_1, name).read_bytes() != artifact(seed_0, name).read_bytes()
@@ -75,6 +77,8 @@ def test_the_parent_run_records_data_code_and_tables(demo):
     assert len(parent.data.params["graph.generated-social.sha256"]) == 64
     assert parent.data.params["graph.generated-social.add_self_loops"] == "True"
     assert {"code.gadmore", "code.source_digest", "code.torch"} <= parent.data.tags.keys()
+    for name in ("table-3.parquet", "score-distributions.png", "expert-use.png"):
+        assert artifact(parent, name).read_bytes() == (demo.work / "first" / name).read_bytes()
     assert "mean of 3" in artifact(parent, "gadmore-summary.md").read_text(encoding="utf-8")
     assert {run.info.status for run in demo.runs} == {"FINISHED"}
 

@@ -146,7 +146,7 @@ def test_the_papers_model_takes_tables_too():
     detector = Detector.train([PAYMENTS[:2000]], method="gadmore", settings=QUICK)
     scores = detector.score(PAYMENTS[2000:4000])
     assert scores["score"].nunique() > 100
-    assert scores["reason"][0] == SUMMARIES["reconstruction"]
+    assert scores["reason"][0] == SUMMARIES["whole"]
 
 
 RING = [(f"n{node}", f"n{(node + 1) % 40}") for node in range(40)]

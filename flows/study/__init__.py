@@ -1,0 +1,1 @@
+"""The paper's ablation, sensitivity and curvature studies."""

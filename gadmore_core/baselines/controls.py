@@ -1,0 +1,73 @@
+"""Controls that the paper lacks: what its model owes to training, and two plain yardsticks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from data_contracts.graph import Array, Graph
+from gadmore_core.adjacency import undirected_adjacency, without_loops
+from gadmore_core.epochs import EpochListener
+from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
+from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.paper_options import PaperOptions
+from gadmore_core.settings import Settings
+
+
+class UntrainedGadMore(GadMore):
+    name = "gadmore-untrained"
+    default_settings = GadMoreSettings().updated({"training.epochs": 0})
+
+
+class EmbeddingNorm(GadMore):
+    """The trained backbone alone, with no experts or router."""
+
+    name = "gadmore-norm"
+
+    def score(self, graph: PreparedGraph) -> Array:
+        return self.network.map_blocks(self.hops(graph), self.network.backbone_norm).numpy()
+
+
+class _Untrained(Method[Settings]):
+    default_settings = Settings()
+
+    def recipe(self, options: PaperOptions) -> dict[str, Any]:
+        return {self.name: 1}
+
+    def fit(
+        self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
+    ) -> None:
+        self.seed = seed
+
+    def state(self) -> dict[str, Array]:
+        return {"seed": np.array([self.seed])}
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        self.seed = int(state["seed"][0])
+
+
+class Degree(_Untrained):
+    name = "degree"
+
+    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        return PreparedGraph({"degree": without_loops(undirected_adjacency(graph)).sum(axis=1)}, {})
+
+    def score(self, graph: PreparedGraph) -> Array:
+        return graph.columns["degree"]
+
+
+class FeatureForest(_Untrained):
+    """scikit-learn's isolation forest with its defaults, fitted on the target's raw features."""
+
+    name = "isolation-forest"
+
+    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        return PreparedGraph(
+            {}, {"x": graph.x if graph.x.shape[1] else np.zeros((graph.num_nodes, 1))}
+        )
+
+    def score(self, graph: PreparedGraph) -> Array:
+        from sklearn.ensemble import IsolationForest
+
+        x = graph.matrices["x"]
+        return -IsolationForest(random_state=self.seed).fit(x).score_samples(x)

@@ -1,0 +1,133 @@
+"""UNPrompt (Niu et al. 2025): a normal node's embedding is predictable from its neighbours'."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gadmore_core.adjacency import without_loops
+from gadmore_core.baselines import blocks
+from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots, unit_rows
+from gadmore_core.epochs import EpochListener
+from gadmore_core.layers import Linear
+from gadmore_core.products import linear
+from gadmore_core.settings import bounded
+
+_WIDTH, _PROMPTS = 128, 10
+_FEATURE_DROP, _EDGE_DROP, _TEMPERATURE = 0.3, 0.2, 0.5
+_PRETRAINING = Schedule(weight_decay=1e-5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnPromptSettings(Schedule):
+    pretraining: Schedule = _PRETRAINING
+    contrasted_rows: int = bounded(2048, 2, 1_000_000)  # drawn at each step, in place of all
+    normalise_second_view: bool = False  # the release does not, apparently by mistake
+
+
+class Neighbourhoods(NamedTuple):
+    graph: Source
+    looped: Operator  # not normalised
+    with_self: Operator
+    neighbours: Operator
+
+
+def contrastive_loss(u: Tensor, v: Tensor) -> Tensor:
+    """Each row against its other view, among all the other rows of both views."""
+    both = unit_rows(torch.cat([u, v]))
+    likeness = linear(both / _TEMPERATURE, both).fill_diagonal_(-torch.inf)
+    partners = torch.arange(len(both), device=both.device).roll(len(u))
+    return functional.cross_entropy(likeness, partners)
+
+
+class Encoder(nn.Module):
+    def __init__(self, rng: torch.Generator) -> None:
+        super().__init__()
+        self.layer, self.norm = blocks.GraphLayer(8, _WIDTH, rng), nn.BatchNorm1d(_WIDTH)
+
+    def forward(self, aggregated: Tensor) -> Tensor:
+        return functional.prelu(self.norm(self.layer.affine(aggregated)), self.layer.slope)
+
+    def frozen(self, aggregated: Tensor) -> Tensor:
+        """The same with the running statistics, which fold into the weights."""
+        layer, norm = self.layer, self.norm
+        with torch.no_grad():
+            scale = norm.weight * (norm.get_buffer("running_var") + norm.eps).rsqrt()
+            shift = (layer.bias - norm.get_buffer("running_mean")) * scale + norm.bias
+            weight = layer.weight * scale[:, None]
+        return functional.leaky_relu(linear(aggregated, weight, shift), layer.slope.item())
+
+
+class PromptedEncoder(nn.Module):
+    def __init__(self, rng: torch.Generator) -> None:
+        super().__init__()
+        self.encoder = Encoder(rng)
+        self.prompts, self.gate = blocks.xavier(_PROMPTS, 8, rng), Linear(8, _PROMPTS, rng)
+        self.projection = Linear(_WIDTH, _WIDTH, rng)
+
+    def forward(self, x: Tensor, neighbours: Operator) -> Tensor:
+        """The cosine of each node's embedding with its neighbours'."""
+        prompted = x + self.gate(x).softmax(dim=1) @ self.prompts
+        own, around = (
+            self.projection(self.encoder.frozen(h)) for h in (prompted, neighbours @ prompted)
+        )
+        sizes = row_dots(own, own) * row_dots(around, around)
+        return row_dots(own, around) * sizes.clamp_min(1e-24).rsqrt()
+
+
+class UnPrompt(blocks.Baseline[UnPromptSettings, PromptedEncoder, Neighbourhoods]):
+    name = "unprompt"
+    default_settings = UnPromptSettings(epochs=900)
+    uses_source_labels = True
+    inputs = blocks.SvdColumns(8)
+
+    def new_network(self, rng: torch.Generator) -> PromptedEncoder:
+        return PromptedEncoder(rng)
+
+    def view(self, graph: Source) -> Neighbourhoods:
+        adjacency = graph.adjacency
+        links = without_loops(adjacency) if adjacency.diagonal().all() else adjacency
+        looped = blocks.plus_identity(links)
+        matrices = (looped, blocks.row_normalised(looped), blocks.row_normalised(links))
+        return Neighbourhoods(graph, *map(graph.operator, matrices))
+
+    def train(self, sources: list[Source], on_epoch: EpochListener) -> None:
+        rng, encoder = torch.Generator().manual_seed(self.seed + 1), self.network.encoder
+        head = nn.Sequential(Linear(_WIDTH, 256, rng), nn.ELU(), Linear(256, _WIDTH, rng))
+        head.to(self.noise.device)
+
+        def contrast(view: Neighbourhoods) -> Iterator[Tensor]:
+            x = view.graph.x
+            rows = torch.randperm(len(x), generator=self.noise, device=x.device)
+            rows = rows[: self.settings.contrasted_rows]
+            both = (view.with_self @ x, self._corrupted(view))
+            yield contrastive_loss(*(head(encoder(h).index_select(0, rows)) for h in both))
+
+        parameters = [*encoder.parameters(), *head.parameters()]
+        views, schedule = list(map(self.view, sources)), self.settings.pretraining
+        self.descend(parameters, views, contrast, schedule, on_epoch, "pretraining")
+        super().train(sources, on_epoch)
+
+    def _corrupted(self, view: Neighbourhoods) -> Tensor:
+        """The features summed over a random part of the edges, with some columns zeroed."""
+        x, looped = view.graph.x, view.looped
+
+        def kept(like: Tensor, dropped: float) -> Tensor:
+            return torch.empty_like(like).bernoulli_(1 - dropped, generator=self.noise)
+
+        survives = kept(looped.values, _EDGE_DROP).maximum(looped.ends[0] == looped.ends[1])
+        matrix = looped.with_values(looped.values * survives)
+        total = matrix @ (x * kept(x[0], _FEATURE_DROP))
+        return (
+            total / (matrix @ torch.ones_like(x)) if self.settings.normalise_second_view else total
+        )
+
+    def losses(self, view: Neighbourhoods) -> Iterator[Tensor]:
+        agreement = self.network(view.graph.x, view.neighbours)
+        yield torch.where(view.graph.labels, agreement, -agreement).mean()
+
+    def scores(self, view: Neighbourhoods) -> Tensor:
+        return 1 - blocks.min_max(self.network(view.graph.x, view.neighbours))
