@@ -27,7 +27,7 @@ def code_digest(module: str) -> str:
 
 def _file_of(module: str) -> Path | None:
     base = _ROOT.joinpath(*module.split("."))
-    candidates = (base.with_suffix(".py"), base / "__init__.py")
+    candidates = (base / "__init__.py", base.with_suffix(".py"))
     found = (path for path in candidates if path.is_file())
     return next(found, None) if module.startswith("gadmore_core.") else None
 
