@@ -8,7 +8,7 @@ run: $(INSTALLED)  ## The whole pipeline on the generated demo suite, offline.
 	$(BIN)/gadmore benchmark --suite demo --seeds 1
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
