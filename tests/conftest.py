@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 # The developer's own servers and folders must never see a test.
-MIRROR = os.environ.pop("GADMORE_DATA_MIRROR", None)
+# The mirror moves to another name, under which xdist's workers inherit it.
+MIRROR = os.environ.setdefault("TESTS_DATA_MIRROR", os.environ.get("GADMORE_DATA_MIRROR", ""))
 for name in list(os.environ):
     if name.startswith(("PREFECT_", "MLFLOW_", "GADMORE_")):
         del os.environ[name]

@@ -78,5 +78,5 @@ def test_degenerate_graphs_get_finite_scores(detector, x, edge_index):
 def test_training_needs_a_graph_and_a_known_method():
     with pytest.raises(UserError, match="at least one graph"):
         Detector.train([])
-    with pytest.raises(UserError, match="choose from gadmore"):
+    with pytest.raises(UserError, match=r"choose from .*gadmore-plus"):
         Detector.train([planted_graph().graph], method="magic")
