@@ -1,5 +1,8 @@
 """The largest input that is accepted."""
 
+import zipfile
+from pathlib import Path
+
 from data_contracts.errors import InvalidDataError
 
 MAX_NODES = 50_000_000
@@ -22,3 +25,10 @@ MAX_KNOWN_NODES = 5000
 def check_limit(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InvalidDataError(f"it has {count:,} {what}, and the limit is {limit:,}")
+
+
+def unpacked_size(path: Path) -> int:
+    if path.suffix.lower() == ".mat" or not zipfile.is_zipfile(path):
+        return path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())

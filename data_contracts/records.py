@@ -6,6 +6,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+DAY = 86400  # in the seconds that dates are held in
+
 # A smaller peer group says too little about what is typical, and could all be one ring.
 MIN_PEERS = 10
 

@@ -20,10 +20,11 @@ def cached_curvature_results(
 ) -> pd.DataFrame:
     def build(folder: Path) -> None:
         autoencoder, rows = curvature_study.CurvedAutoencoder(load_graph(validated), settings), []
+        labels = load_labels(validated)
         for curvature in curvature_study.CURVATURES:
             points = autoencoder.embedding(curvature, seed)
             for detector, scores in curvature_study.detector_scores(points, settings, seed).items():
-                metrics = detection_metrics(scores, load_labels(validated))
+                metrics = detection_metrics(scores, labels)
                 rows.append({"detector": detector, "curvature": curvature, **metrics})
         CURVATURE.write(folder / _RESULTS, pd.DataFrame(rows))
 

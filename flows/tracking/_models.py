@@ -6,8 +6,7 @@ from mlflow.artifacts import download_artifacts
 from mlflow.exceptions import MlflowException
 
 from data_contracts.errors import UserError
-from flows.addresses import without_credentials
-from flows.tracking._store import tracking_uri
+from flows.tracking._store import store_and_cause, tracking_uri
 
 
 def download_model(uri: str, folder: Path) -> Path:
@@ -16,8 +15,7 @@ def download_model(uri: str, folder: Path) -> Path:
     try:
         download_artifacts(uri, dst_path=str(folder), tracking_uri=store, registry_uri=store)
     except (MlflowException, OSError) as error:
-        shown = without_credentials(store)
-        cause = str(error).replace(store.rstrip("/"), shown)
+        shown, cause = store_and_cause(error)
         raise UserError(f"cannot get the model {uri} from MLflow at {shown} ({cause})") from None
     found = list(folder.rglob("*.safetensors"))
     if len(found) != 1:

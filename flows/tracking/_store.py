@@ -63,11 +63,17 @@ def open_experiment(name: str) -> str:
                 store.restore_experiment(experiment.experiment_id)
             return experiment.experiment_id
     except MlflowException as error:
-        shown = without_credentials(uri)
+        shown, cause = store_and_cause(error)
         raise UserError(
-            f"cannot use MLflow at {shown}; check MLFLOW_TRACKING_URI "
-            f"({str(error).replace(uri.rstrip('/'), shown)})"
+            f"cannot use MLflow at {shown}; check MLFLOW_TRACKING_URI ({cause})"
         ) from None
+
+
+def store_and_cause(error: Exception) -> tuple[str, str]:
+    """The store's address and an error's text, neither with the address's credentials."""
+    uri = tracking_uri()
+    shown = without_credentials(uri)
+    return shown, str(error).replace(uri.rstrip("/"), shown)
 
 
 def how_to_view() -> str:

@@ -24,7 +24,9 @@ class Behaviour:
 
     measures: list[Measure] = field(default_factory=list)
     parts: dict[str, Array] = field(default_factory=dict)  # by kind, [num_nodes]
-    strongest: dict[str, Array] = field(default_factory=dict)  # by kind, positions in `measures`
+    strongest: dict[str, Array] = field(
+        default_factory=dict
+    )  # positions in `measures`, where a part > 0
     chain_links: Array = field(default_factory=lambda: np.empty((2, 0), dtype=np.int64))
     popularity_weight: Array | float = 1.0  # how much it counts that a node has many neighbours
 
@@ -45,19 +47,19 @@ def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
     measures = [measure for source in sources for measure in source(events)]
     chains = chains_of(events)
     measures += [chain.measure for chain in chains]
+    leaders = {chain.measure.name: chain.leader for chain in chains}
 
-    parts: dict[str, Array] = {}
-    strongest: dict[str, Array] = {}
+    kinds = dict.fromkeys(measure.kind for measure in measures)
+    parts = {kind: np.zeros(graph.num_nodes) for kind in kinds}
+    strongest = {kind: np.zeros(graph.num_nodes, dtype=np.int32) for kind in kinds}
+    links = [np.empty((2, 0), dtype=np.int64)]
     for position, measure in enumerate(measures):
-        strength = peers.each(measure.strength, measure.statistic)
-        best = parts.setdefault(measure.kind, np.zeros(graph.num_nodes))
-        strongest.setdefault(measure.kind, np.full(graph.num_nodes, position, dtype=np.int32))
+        strength, best = peers.each(measure.strength, measure.statistic), parts[measure.kind]
         strongest[measure.kind][strength > best] = position
         np.maximum(best, strength, out=best)
-    links = [np.empty((2, 0), dtype=np.int64)]
-    for measure, leader in chains:
-        members = np.flatnonzero(peers.each(measure.strength, measure.statistic) > _MIN_LINK)
-        links.append(np.stack([members, leader[members]]))
+        if measure.name in leaders:
+            members = np.flatnonzero(strength > _MIN_LINK)
+            links.append(np.stack([members, leaders[measure.name][members]]))
     return Behaviour(measures, parts, strongest, np.hstack(links), _popularity_weight(events))
 
 

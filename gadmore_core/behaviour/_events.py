@@ -7,9 +7,10 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array, Graph
+from data_contracts.records import DAY
 from gadmore_core.behaviour._routine import routine_edges
 
-_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_MINUTE, _HOUR = 60, 3600
 _DURATIONS = {
     1: "a second",
     10: "10 seconds",
@@ -17,13 +18,13 @@ _DURATIONS = {
     10 * _MINUTE: "10 minutes",
     _HOUR: "an hour",
     6 * _HOUR: "6 hours",
-    _DAY: "a day",
-    3 * _DAY: "3 days",
-    7 * _DAY: "a week",
-    14 * _DAY: "2 weeks",
-    30 * _DAY: "30 days",
-    90 * _DAY: "90 days",
-    365 * _DAY: "a year",
+    DAY: "a day",
+    3 * DAY: "3 days",
+    7 * DAY: "a week",
+    14 * DAY: "2 weeks",
+    30 * DAY: "30 days",
+    90 * DAY: "90 days",
+    365 * DAY: "a year",
 }
 _WINDOW_SHARES = (0.001, 0.01, 0.04, 0.15)  # of the time that the edges span
 
@@ -126,9 +127,7 @@ class Events:
             steps = [digit * 10.0**power for power in range(-9, 17) for digit in (1, 3)]
             durations = {step: f"{step:g} of {self.records.time.name}" for step in steps}
         known = self.time[np.isfinite(self.time)]
-        precision = next(
-            (unit for unit in (_DAY, _HOUR, _MINUTE, 1) if not (known % unit).any()), 0
-        )
+        precision = next((unit for unit in (DAY, _HOUR, _MINUTE, 1) if not (known % unit).any()), 0)
         lengths = [length for length in durations if length >= precision]
         chosen = {
             min(lengths, key=lambda length: abs(np.log(length / (share * self.span))))

@@ -4,9 +4,9 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array
+from data_contracts.records import DAY
 
-_DAY = 86400
-_PERIODS = np.array([7, 14, 30.4, 91.3]) * _DAY
+_PERIODS = np.array([7, 14, 30.4, 91.3]) * DAY
 _LATENESS = 0.11  # of a period; enough for February, and for a payday before a weekend
 _VARIATION = 1.25
 

@@ -6,10 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph, Matrix
-from data_contracts.records import Column
+from data_contracts.records import DAY, Column
 from gadmore_core.features._peers import Peers
 
-_DAY = 86400
 _MAX_LEVELS, _MIN_SHARE = 12, 0.05  # of a category whose levels each get a column
 
 
@@ -57,7 +56,7 @@ def _features_of(column: Column, unlisted: Array, peers: Peers) -> Iterator[Arra
     else:
         values = column.values
         if column.kind == "date":
-            values = (np.nanmax(values) - values) / _DAY
+            values = (np.nanmax(values) - values) / DAY
         if peers and column.kind != "boolean":
             yield np.nan_to_num(peers.standardised(values))
         else:

@@ -12,8 +12,7 @@ from dateutil import parser
 from data_contracts.graph import Array
 from data_contracts.read_options import DATE_ORDERS
 from data_contracts.readers.cells._text import distinct, floats, matches, spread
-
-DAY = 86400.0
+from data_contracts.records import DAY
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY_OF_MONTH = r"\d{1,2}(?:st|nd|rd|th|\.)?"

@@ -1,11 +1,10 @@
 """Choose a reader by extension, and name the file in whatever goes wrong."""
 
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
 from data_contracts.errors import InvalidDataError, reading
-from data_contracts.limits import MAX_FILE_BYTES, check_limit
+from data_contracts.limits import MAX_FILE_BYTES, check_limit, unpacked_size
 from data_contracts.readers.matrices._contents import FileContents
 from data_contracts.readers.matrices._matlab import read_matlab
 from data_contracts.readers.matrices._numpy_archive import read_numpy_archive
@@ -22,15 +21,8 @@ MATRIX_EXTENSIONS = tuple(_READERS)
 
 def read_matrix_file(path: Path) -> FileContents:
     with reading(path, "a graph"):
-        check_limit(_unpacked_size(path), MAX_FILE_BYTES, "bytes when unpacked")
+        check_limit(unpacked_size(path), MAX_FILE_BYTES, "bytes when unpacked")
         for extension, reader in _READERS.items():
             if path.name.lower().endswith(extension):
                 return reader(path)
         raise InvalidDataError(f"a matrix file's name must end in one of {', '.join(_READERS)}")
-
-
-def _unpacked_size(path: Path) -> int:
-    if path.suffix.lower() == ".mat" or not zipfile.is_zipfile(path):
-        return path.stat().st_size
-    with zipfile.ZipFile(path) as archive:
-        return sum(member.file_size for member in archive.infolist())

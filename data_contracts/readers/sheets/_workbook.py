@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks. Formulas give their saved values, and macros never run."""
 
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from data_contracts.errors import InvalidDataError
-from data_contracts.limits import MAX_XML_BYTES, check_limit
+from data_contracts.limits import MAX_XML_BYTES, check_limit, unpacked_size
 from data_contracts.readers.sheets._layout import (
     SAMPLE_ROWS,
     SheetRequest,
@@ -24,10 +23,7 @@ _WITH_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
 
 
 def read_workbook(path: Path, request: SheetRequest) -> Sheet:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        check_limit(unpacked, MAX_XML_BYTES, "bytes when unpacked")
+    check_limit(unpacked_size(path), MAX_XML_BYTES, "bytes when unpacked")
     with CalamineWorkbook.from_path(path) as workbook:
         chosen = _chosen_sheet(workbook, request, path.suffix.lower() in _WITH_MERGED_CELLS)
         others = [name for name in workbook.sheet_names if name != chosen.name]

@@ -34,7 +34,6 @@ def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> 
     ids, edge_index = read_edge_ids(edges, ends, options.bipartite, audit)
     records = edge_records(edges, ends, options, audit)
 
-    rows = np.full(len(ids), -1)
     if nodes is not None:
         name, ids, rows = _joined(nodes, ids, ends if options.bipartite else None, options, audit)
     order = _id_order(ids)

@@ -45,7 +45,7 @@ def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: A
     _drop_incomplete_rows(sheet, ends, audit)
     source, target = (id_cells(sheet, name) for name in ends)
     if bipartite:
-        source, target = (prefixed(name, id_cells(sheet, name)) for name in ends)
+        source, target = prefixed(ends[0], source), prefixed(ends[1], target)
     elif source.type != target.type:
         source, target = as_text(source), as_text(target)
     source, target = spelled_like(source, target), spelled_like(target, source)

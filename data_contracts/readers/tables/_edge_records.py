@@ -12,7 +12,7 @@ from data_contracts.readers import names
 from data_contracts.readers.cells import are_unix_times
 from data_contracts.readers.sheets import Sheet
 from data_contracts.readers.tables._columns import described, usable_columns
-from data_contracts.records import Column, Records
+from data_contracts.records import DAY, Column, Records
 from data_contracts.wording import listed, quoted
 
 # A column of this name that cannot be read as such is a mistake, and no category or identifier.
@@ -111,7 +111,7 @@ def _time_of(columns: list[Column], given: str | None) -> tuple[Column | None, l
     if time is None:
         return None, []
     clocks = [column for column in columns if column.kind == "clock"]
-    if time.kind == "date" and len(clocks) == 1 and not np.nansum(time.values % 86400):
+    if time.kind == "date" and len(clocks) == 1 and not np.nansum(time.values % DAY):
         moments = time.values + np.nan_to_num(clocks[0].values)
         return replace(time, values=moments), [time.name, clocks[0].name]
     return time, [time.name]
