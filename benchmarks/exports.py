@@ -124,15 +124,22 @@ def _plant(ledger: _Ledger, kind: str, members: Array, others: Array) -> None:
         ledger.pay(members, np.roll(members, -1), amounts, days, "transfer")
 
 
+def write_export(folder: Path, num_accounts: int, seed: int) -> int:
+    """Writes payments.csv, accounts.csv and truth.csv, and returns the number of payments."""
+    export = payments_export(num_accounts, seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in export._asdict().items():
+        table.to_csv(folder / f"{name}.csv", index=False)
+    return len(export.payments)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--accounts", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    for name, table in payments_export(arguments.accounts, arguments.seed)._asdict().items():
-        table.to_csv(arguments.folder / f"{name}.csv", index=False)
+    write_export(arguments.folder, arguments.accounts, arguments.seed)
 
 
 if __name__ == "__main__":

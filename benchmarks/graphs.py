@@ -14,11 +14,15 @@ TARGETS = ("amazon", "blogcatalog", "citeseer", "cora", "facebook")
 _BY_NAME = {dataset.name: dataset for dataset in CATALOGUE}
 
 
-def read(name: str) -> LabelledGraph:
+def path_of(name: str) -> Path:
     folder, origin = os.environ.get("GADMORE_DATA_MIRROR"), _BY_NAME[name].origin
     if not folder or not isinstance(origin, RemoteFile):
         raise SystemExit("Set GADMORE_DATA_MIRROR to a folder that holds the graphs' files.")
-    return read_labelled_graph(Path(folder) / origin.name)
+    return Path(folder) / origin.name
+
+
+def read(name: str) -> LabelledGraph:
+    return read_labelled_graph(path_of(name))
 
 
 def paper_options(name: str) -> PaperOptions:

@@ -1,4 +1,4 @@
-"""Accuracy figures as Markdown tables."""
+"""Figures as Markdown tables."""
 
 from collections.abc import Iterable
 
@@ -21,6 +21,16 @@ def print_table(cells: Iterable[tuple[str, str, float]], *, mean: bool = False) 
     table = pd.DataFrame(cells).pivot_table(index=0, columns=1, values=2, sort=False)
     if mean:
         table["mean"] = table.mean(axis=1)
-    print(f"\n| | {' | '.join(table.columns)} |\n| --- |{' ---: |' * len(table.columns)}")
+    print_header("", *table.columns)
     for title, values in table.iterrows():
-        print(f"| {title} | {' | '.join(f'{value:.1f}' for value in values)} |", flush=True)
+        print_row(title, *(f"{value:.1f}" for value in values))
+
+
+def print_header(first: str, *others: str) -> None:
+    print()
+    print_row(first, *others)
+    print_row("---", *["---:"] * len(others))
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)

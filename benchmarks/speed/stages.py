@@ -1,0 +1,82 @@
+"""Where a million nodes' time and memory go, in Python.
+
+The real pipeline runs while a thread samples its stack. A sample counts for the outermost package
+on the stack that is a stage.
+"""
+
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+
+import psutil
+
+from benchmarks.speed._bench import Bench
+from benchmarks.speed._files import GraphFiles
+from benchmarks.speed._processes import Cost, isolated, peak_gib
+from benchmarks.speed._report import COST_COLUMNS, cost_cells
+from benchmarks.tables import print_header, print_row
+from data_contracts.storage.ranking import write_ranking
+from gadmore_core import Detector, read_graph
+
+_STAGES = {
+    "data_contracts.readers": "Read",
+    "gadmore_core.adjacency": "Adjacency",
+    "gadmore_core.evidence": "Evidence",
+    "gadmore_core.alignment": "Alignment",
+    "gadmore_core.model": "Network",
+    "gadmore_core.combination": "Combination",
+    "gadmore_core.findings": "Findings",
+    "data_contracts.storage": "Write",
+}
+_OTHER = "Other"
+_INTERVAL = 0.01  # seconds between samples
+
+
+def report(bench: Bench) -> None:
+    output = bench.scratch / "stages.csv"
+    costs = isolated(_profile, bench.graph(1000), bench.graph(1_000_000), output)
+    whole = Cost(sum(c.seconds for c in costs.values()), max(c.peak_gib for c in costs.values()))
+    print_header("Stage", *COST_COLUMNS, "Share of the time")
+    for stage, cost in (costs | {"All": whole}).items():
+        print_row(stage, *cost_cells(cost), f"{cost.seconds / whole.seconds:.0%}")
+
+
+def _profile(warm_up: GraphFiles, files: GraphFiles, output: Path) -> dict[str, Cost]:
+    def score(path: Path) -> None:
+        write_ranking(output, Detector.pretrained().score(read_graph(path)))
+
+    score(warm_up.graph)
+    return _cost_by_stage(lambda: score(files.graph))
+
+
+def _cost_by_stage(work: Callable[[], object]) -> dict[str, Cost]:
+    costs = dict.fromkeys([*_STAGES.values(), _OTHER], Cost(0, 0))
+    worker, process, done = threading.get_ident(), psutil.Process(), threading.Event()
+
+    def sample() -> None:
+        last_time, last_peak = perf_counter(), peak_gib()
+        while not done.wait(_INTERVAL):
+            # A call into C can hold this thread up, so a sample stands for all the time since
+            # the last one, and for any new peak that was reached meanwhile.
+            stage, now, peak = _stage_of(worker), perf_counter(), peak_gib()
+            memory = peak if peak > last_peak else process.memory_info().rss / 2**30
+            seconds, highest = costs[stage]
+            costs[stage] = Cost(seconds + now - last_time, max(highest, memory))
+            last_time, last_peak = now, peak
+
+    sampler = threading.Thread(target=sample, daemon=True)
+    sampler.start()
+    work()
+    done.set()
+    sampler.join()
+    return costs
+
+
+def _stage_of(thread: int) -> str:
+    stack = traceback.walk_stack(sys._current_frames()[thread])
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in stack]
+    packages = (".".join(module.split(".")[:2]) for module in reversed(modules))
+    return next((_STAGES[package] for package in packages if package in _STAGES), _OTHER)
