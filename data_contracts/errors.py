@@ -1,8 +1,13 @@
 """The exception tree. A `UserError` is one that the user can fix; its message says how."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+# Arrow, SQLite and MLflow each wrap the system's error in a type of their own, but keep its words.
+_NO_ROOM = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "database or disk is full")
 
 
 class GadmoreError(Exception):
@@ -29,6 +34,14 @@ class DatasetUnavailableError(UserError):
     """A catalogue graph could not be obtained."""
 
 
+class UnavailableError(UserError):
+    """Something that every further step needs has failed, so a job stops instead of going on."""
+
+
+class DiskFullError(UnavailableError):
+    """A disk or a quota has no room left."""
+
+
 class NumericalError(GadmoreError):
     """A computation left the range of floating-point numbers."""
 
@@ -49,3 +62,20 @@ def reading(path: str | Path, what: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise InvalidDataError(f"{path}: it cannot be read as {what} ({error})") from error
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Report a full disk as such."""
+    try:
+        yield
+    except Exception as error:
+        if any(words in str(error) for words in _NO_ROOM):
+            raise disk_full(path) from error
+        raise
+
+
+def disk_full(path: Path) -> DiskFullError:
+    return DiskFullError(
+        f"the disk is full at {path}; free some space and run again. Finished work is kept"
+    )

@@ -5,8 +5,10 @@ import json
 import platform
 import shutil
 import subprocess
+from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 _ROOT = Path(__file__).resolve().parent.parent
 _PACKAGES = ("data_contracts", "flows", "gadmore_core")
@@ -23,12 +25,21 @@ _LIBRARIES = (
 )
 
 
+@cache
 def code_version() -> dict[str, str]:
     """Versions, the git commit if known, and a digest that also sees uncommitted edits."""
     versions = {name: metadata.version(name) for name in _LIBRARIES}
     versions |= {"python": platform.python_version(), "source_digest": _source_digest()}
     commit = _commit()
     return versions | {"commit": commit} if commit else versions
+
+
+def requirement() -> str:
+    """What installs this code again. On an index, the bare name may be another package."""
+    origin = _origin()
+    if "vcs_info" in origin:
+        return f"gadmore @ git+{origin['url']}@{origin['vcs_info']['commit_id']}"
+    return f"gadmore @ {origin['url']}" if origin else f"gadmore=={metadata.version('gadmore')}"
 
 
 def _source_digest() -> str:
@@ -42,6 +53,9 @@ def _commit() -> str | None:
     if (_ROOT / ".git").exists() and shutil.which("git"):
         command = ["git", "-C", str(_ROOT), "rev-parse", "--verify", "--quiet", "HEAD"]
         return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
-    # pip records the commit of an install from a git URL.
-    origin = json.loads(metadata.distribution("gadmore").read_text("direct_url.json") or "{}")
-    return origin.get("vcs_info", {}).get("commit_id")
+    return _origin().get("vcs_info", {}).get("commit_id")
+
+
+def _origin() -> dict[str, Any]:
+    """pip's record of an install from a folder or a URL."""
+    return json.loads(metadata.distribution("gadmore").read_text("direct_url.json") or "{}")

@@ -42,3 +42,12 @@ def real_graphs():
     if not MIRROR:
         pytest.skip("set GADMORE_DATA_MIRROR to a folder with the public graphs")
     return Path(MIRROR).resolve()
+
+
+@pytest.fixture(scope="session")
+def prefect_server():
+    """A real, temporary server for the flows that run in this process."""
+    from prefect.testing.utilities import prefect_test_harness
+
+    with prefect_test_harness(server_startup_timeout=300):
+        yield

@@ -4,8 +4,11 @@ import os
 import socket
 import subprocess
 import sysconfig
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import numpy as np
 import pandas as pd
 import torch
@@ -89,3 +92,47 @@ def run_command(*arguments, env, cwd=None, timeout=300):
         text=True,
         timeout=timeout,
     )
+
+
+@contextmanager
+def in_background(program, *arguments, env, folder):
+    """Its output goes to a file named for its first argument."""
+    with (folder / f"{arguments[0]}.log").open("w") as log:
+        command = [SCRIPTS / program, *map(str, arguments)]
+        process = subprocess.Popen(command, env=env, cwd=folder, stdout=log, stderr=log)
+        try:
+            yield process
+        finally:
+            process.terminate()
+            process.wait(timeout=60)
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.1)
+    return result
+
+
+def answers(url):
+    try:
+        return httpx.get(url).is_success
+    except httpx.TransportError:
+        return False
+
+
+def mlflow_runs(uri):
+    """Every run, oldest first."""
+    from mlflow import MlflowClient
+
+    client = MlflowClient(uri, uri)
+    experiments = [experiment.experiment_id for experiment in client.search_experiments()]
+    return client.search_runs(experiments, order_by=["start_time"])
+
+
+def save_graph(path, labelled, order=slice(None)):
+    graph = labelled.graph
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, x=graph.x, edge_index=graph.edge_index[:, order], y=labelled.labels)
+    return path

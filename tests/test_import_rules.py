@@ -66,6 +66,7 @@ def test_data_contracts_load_without_torch():
 def test_catalogue_cache_reports_and_benchmarks_load_without_prefect_or_mlflow():
     packages = ("flows/datasets", "flows/cache", "flows/reports", "flows/scoring", "benchmarks")
     names = dotted(path for package in packages for path in modules(package))
+    names.append("flows.service.up")
     assert not loaded_after_importing(names) & {"prefect", "mlflow"}
 
 

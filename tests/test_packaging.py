@@ -29,6 +29,8 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     assert (site / "flows" / "benchmark" / "__pycache__").exists()
     assert set(pd.read_parquet(tmp_path / "out" / "results.parquet")["method"]) == set(METHODS)
     assert (site / "flows" / "reports" / "page" / "report.html").exists()
+    deployments = (site / "flows" / "service" / "prefect.yaml").read_bytes()
+    assert deployments == (ROOT / "prefect.yaml").read_bytes()
     assert (site / BUNDLED_WEIGHTS.relative_to(ROOT)).exists()
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
     assert RunManifest.read(tmp_path / "out").code["commit"] == commit

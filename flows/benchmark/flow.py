@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from prefect import flow
-from prefect.runtime import flow_run
 
 from flows.benchmark import tasks
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
@@ -13,7 +12,7 @@ from flows.benchmark.runner import parent_run, run_trials
 EXPERIMENT = "gadmore-benchmark"
 
 
-@flow(name="gadmore", persist_result=False)
+@flow(name="gadmore", flow_run_name="{suite} benchmark", persist_result=False)
 def full_benchmark(
     suite: str = DEFAULT_SUITE,
     methods: str | list[str] = ALL_METHODS,
@@ -32,7 +31,7 @@ def full_benchmark(
         The folder that holds the results, models and scores.
     """
     plan = make_plan(suite, methods, seeds, settings or {})
-    with parent_run(plan, EXPERIMENT, "benchmark", str(flow_run.id)) as parent:
+    with parent_run(plan, EXPERIMENT, "benchmark") as parent:
         if outcomes := run_trials(parent):
-            tasks.report(plan, outcomes, parent.folder, parent.run)
-    return parent.folder
+            tasks.report(plan, outcomes, parent.run)
+    return parent.run.folder

@@ -1,12 +1,13 @@
 """The small records that the benchmark's tasks hand to each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from flows.cache import Entry
+from flows.cache import Entry, SourceEntries
 from flows.datasets.catalogue import Dataset, RemoteFile
 from flows.tracking import Run
 
@@ -37,12 +38,20 @@ class ValidGraph:
         run.log_graph(self.dataset.name, self.digest, url, context)
 
 
+def mean_covers(graphs: Iterable[ValidGraph]) -> str:
+    return ",".join(graph.dataset.name for graph in graphs if not graph.is_source)
+
+
 @dataclass(frozen=True)
 class ReadyGraph:
     """A graph that has been prepared for one method."""
 
     valid: ValidGraph
     entry: Entry
+
+    @property
+    def as_source(self) -> SourceEntries:
+        return SourceEntries(self.entry, self.valid.entry)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,9 @@
 """The files that a benchmark or a study leaves in its folder."""
 
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from data_contracts.errors import GadmoreError
-from data_contracts.storage.atomic import atomic_file
 
 RESULTS_FILE = "results.parquet"
 FEW_SHOT_FILE = "few_shot.parquet"
@@ -27,9 +25,3 @@ class MethodsFailedError(GadmoreError):
 def report_files(folder: Path) -> list[Path]:
     """Tables, plots and the manifest. Models and scores are in subfolders."""
     return sorted(path for path in folder.iterdir() if path.is_file())
-
-
-def copy_file(source: Path, destination: Path) -> Path:
-    with atomic_file(destination) as scratch:
-        shutil.copyfile(source, scratch)
-    return destination

@@ -1,95 +1,126 @@
 """The steps that the benchmark and the studies share. A flow calls them, and they call tasks."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from data_contracts.errors import DatasetUnavailableError
+from data_contracts.errors import DatasetUnavailableError, UnavailableError, writing_to
 from data_contracts.storage.manifests import RunManifest
 from data_contracts.storage.tables import COSTS, RESULTS
 from flows.benchmark import tasks
 from flows.benchmark.plan import Plan
-from flows.benchmark.records import Outcome, ReadyGraph, Trial, ValidGraph
+from flows.benchmark.records import Outcome, ReadyGraph, ValidGraph, mean_covers
 from flows.benchmark.run_folder import COSTS_FILE, FEW_SHOT_FILE, RESULTS_FILE, MethodsFailedError
 from flows.code_version import code_version
-from flows.home import home
+from flows.datasets.catalogue import Dataset
 from flows.progress import log
-from flows.tracking import Run, start_run
+from flows.tasks import Submit, fan_out, tracked_flow
+from flows.tracking import Run
 from gadmore_core.paper_options import PaperOptions
 
 
 @dataclass(frozen=True)
 class ParentRun:
-    """A parent run in MLflow, with its graphs and its folder."""
+    """A parent run in MLflow, with its graphs and the way to its workers."""
 
     plan: Plan
     run: Run
-    tags: dict[str, str]
     graphs: list[ValidGraph]
-    folder: Path
+    submit: Submit
 
 
 @contextmanager
-def parent_run(plan: Plan, experiment: str, title: str, flow_run_id: str) -> Iterator[ParentRun]:
+def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
     """The run fails at its end if any method did, once the others have been reported."""
-    code = code_version()
-    tags = {f"code.{name}": version for name, version in code.items()}
-    tags |= {"suite": plan.suite, "prefect.flow_run_id": flow_run_id}
-    with start_run(experiment, f"{plan.suite} {title}", tags) as run:
+    with (
+        tracked_flow(experiment, f"{plan.suite} {title}", {"suite": plan.suite}) as run,
+        fan_out() as submit,
+    ):
         request = {"suite": plan.suite, "methods": ",".join(plan.methods), "seeds": len(plan.seeds)}
         run.log_params(request | plan.changes)
         graphs, missing = _gather_graphs(plan, run)
-        tags["mean_covers"] = ",".join(
-            graph.dataset.name for graph in graphs if not graph.is_source
-        )
-        run.set_tag("mean_covers", tags["mean_covers"])
-
-        folder = home() / "runs" / run.id
+        run.set_tag("mean_covers", mean_covers(graphs))
         RunManifest(
             run_id=run.id,
             suite=plan.suite,
             seeds=list(plan.seeds),
-            code=code,
+            code=code_version(),
             settings={name: plan.new_method(name).settings.flat() for name in plan.methods},
             changes=plan.changes,
             graphs={graph.dataset.name: graph.describe() for graph in graphs},
             missing=missing,
-        ).write(folder)
-        yield ParentRun(plan, run, tags, graphs, folder)
-        if failures := RunManifest.read(folder).failures:
+        ).write(run.folder)
+        yield ParentRun(plan, run, graphs, submit)
+        if failures := RunManifest.read(run.folder).failures:
             run.set_tag("failed_methods", ",".join(failures))
-            raise MethodsFailedError(failures, folder)
+            raise MethodsFailedError(failures, run.folder)
 
 
 def run_trials(parent: ParentRun) -> list[Outcome]:
-    """Every method with every seed. One that fails is noted, and its later seeds are skipped."""
-    plan, folder = parent.plan, parent.folder
+    """Every method with every seed. One that fails is noted, and its later seeds are left out."""
+    plan, run, submit = parent.plan, parent.run, parent.submit
+    trials: dict[str, list[Callable[[], Outcome]]] = {}
+    for method, prepared in _start_preparing(parent).items():
+        with _noting_failure(method, run.folder):
+            graphs = [graph() for graph in prepared]
+            trials[method] = [
+                submit(tasks.run_trial, plan, method, seed, graphs, run) for seed in plan.seeds
+            ]
+
     outcomes: list[Outcome] = []
-    prepared: dict[str, list[ReadyGraph]] = {}
-    for method in plan.methods:
-        try:
-            recipe = json.dumps(plan.new_method(method).recipe(PaperOptions()), sort_keys=True)
-            if recipe not in prepared:
-                graphs = parent.graphs
-                prepared[recipe] = [
-                    tasks.preprocess(plan, method, one, parent.run) for one in graphs
-                ]
-            for seed in plan.seeds:
-                with parent.run.child(f"{method} seed {seed}", parent.tags) as child:
-                    trial = Trial(method, seed, child, folder / method / f"seed-{seed}")
-                    outcomes.append(_run_trial(plan, trial, prepared[recipe]))
+    for method, seeds in trials.items():
+        with _noting_failure(method, run.folder):
+            for seed, trial in enumerate(seeds):
+                outcomes.append(trial())
                 # After every seed, so that an interrupted run keeps what it finished.
-                _write_results(folder, outcomes)
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            log.error("%s failed with %s", method, cause)
-            manifest = RunManifest.read(folder)
-            replace(manifest, failures=manifest.failures | {method: cause}).write(folder)
+                _write_results(run.folder, outcomes)
+                results = outcomes[-1].results
+                mean, covered = 100 * results["auroc"].mean(), ", ".join(results["dataset"])
+                log.info("%s, seed %d: mean AUROC %.1f on %s", method, seed, mean, covered)
     return outcomes
+
+
+def source_graph(dataset: Dataset, run: Run) -> ValidGraph:
+    try:
+        return tasks.validate(dataset, tasks.download(dataset, run), run)
+    except DatasetUnavailableError as error:
+        raise DatasetUnavailableError(
+            f"training needs the source graph {dataset.name}, but {error}"
+        ) from None
+
+
+def _start_preparing(parent: ParentRun) -> dict[str, list[Callable[[], ReadyGraph]]]:
+    """Each method's graphs. Methods that prepare them in the same way share the tasks."""
+    plan, by_method = parent.plan, {}
+    by_recipe: dict[str, list[Callable[[], ReadyGraph]]] = {}
+    for method in plan.methods:
+        recipe = json.dumps(plan.new_method(method).recipe(PaperOptions()), sort_keys=True)
+        if recipe not in by_recipe:
+            by_recipe[recipe] = [
+                cache(parent.submit(tasks.preprocess, plan, method, graph, parent.run))
+                for graph in parent.graphs
+            ]
+        by_method[method] = by_recipe[recipe]
+    return by_method
+
+
+@contextmanager
+def _noting_failure(method: str, folder: Path) -> Iterator[None]:
+    try:
+        with writing_to(folder):
+            yield
+    except UnavailableError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        log.error("%s failed with %s", method, cause)
+        manifest = RunManifest.read(folder)
+        replace(manifest, failures=manifest.failures | {method: cause}).write(folder)
 
 
 def _write_results(folder: Path, outcomes: list[Outcome]) -> None:
@@ -102,13 +133,12 @@ def _gather_graphs(plan: Plan, run: Run) -> tuple[list[ValidGraph], dict[str, st
     """The graphs that could be had, and why each other target could not."""
     graphs, missing = [], {}
     for dataset in plan.datasets:
+        if dataset.role == "source":
+            graphs.append(source_graph(dataset, run))
+            continue
         try:
             graphs.append(tasks.validate(dataset, tasks.download(dataset, run), run))
         except DatasetUnavailableError as error:
-            if dataset.role == "source":
-                raise DatasetUnavailableError(
-                    f"training needs the source graph {dataset.name}, but {error}"
-                ) from None
             missing[dataset.name] = str(error)
             log.warning("Leaving out the target %s: %s", dataset.name, error)
     if missing:
@@ -118,12 +148,3 @@ def _gather_graphs(plan: Plan, run: Run) -> tuple[list[ValidGraph], dict[str, st
             f"there is nothing to evaluate on: none of {', '.join(missing)} is available"
         )
     return graphs, missing
-
-
-def _run_trial(plan: Plan, trial: Trial, graphs: list[ReadyGraph]) -> Outcome:
-    for graph in graphs:
-        graph.valid.log_as_input(trial.run)
-    model = tasks.train(plan, trial, [graph for graph in graphs if graph.valid.is_source])
-    return tasks.evaluate(
-        plan, trial, model, [graph for graph in graphs if not graph.valid.is_source]
-    )

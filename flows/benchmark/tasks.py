@@ -3,26 +3,25 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from prefect import task
-from prefect.artifacts import create_markdown_artifact
-from prefect.cache_policies import NO_CACHE
 
-from data_contracts.storage.atomic import write_text
+from data_contracts.errors import UnavailableError
+from data_contracts.storage.atomic import copy_file
 from data_contracts.storage.manifests import RunManifest, file_digest
 from flows import cache
 from flows.benchmark.figures import write_plots, write_tables
 from flows.benchmark.plan import Plan
-from flows.benchmark.records import Outcome, ReadyGraph, Trial, ValidGraph
-from flows.benchmark.run_folder import SUMMARY_FILE, copy_file, report_files
+from flows.benchmark.records import Outcome, ReadyGraph, Trial, ValidGraph, mean_covers
+from flows.benchmark.run_folder import report_files
 from flows.datasets.catalogue import Dataset
 from flows.datasets.files import dataset_file
 from flows.progress import log, progress_bar
 from flows.reports.summary import summary_markdown
 from flows.reports.tables import METRICS
+from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Run
 from gadmore_core.devices import default_device
 from gadmore_core.epochs import Epoch
@@ -31,9 +30,6 @@ from gadmore_core.metrics import detection_metrics
 from gadmore_core.shots import draw_shots
 
 _MAX_CURVE_POINTS = 100
-
-# Prefect's own cache pickles results and does not notice a changed file; `flows.cache` does.
-UNCACHED: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}
 
 
 @task(task_run_name="download {dataset.name}", **UNCACHED)
@@ -71,8 +67,21 @@ def preprocess(plan: Plan, method: str, graph: ValidGraph, run: Run) -> ReadyGra
     return ReadyGraph(graph, entry)
 
 
+@task(task_run_name="{method} seed {seed}", **UNCACHED)
+def run_trial(plan: Plan, method: str, seed: int, graphs: list[ReadyGraph], parent: Run) -> Outcome:
+    """Train and evaluate in one place, under a child run that lasts as long as the work."""
+    targets = [graph for graph in graphs if not graph.valid.is_source]
+    tags = {"method": method, "mean_covers": mean_covers(graph.valid for graph in graphs)}
+    with parent.child(f"{method} seed {seed}", tags) as run:
+        trial = Trial(method, seed, run, parent.folder / method / f"seed-{seed}")
+        for graph in graphs:
+            graph.valid.log_as_input(run)
+        sources = [graph.as_source for graph in graphs if graph.valid.is_source]
+        return evaluate(plan, trial, train(plan, trial, sources), targets)
+
+
 @task(task_run_name="train {trial.method} seed {trial.seed}", **UNCACHED)
-def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> cache.Entry:
+def train(plan: Plan, trial: Trial, sources: Sequence[cache.SourceEntries]) -> cache.Entry:
     method, run = plan.new_method(trained_as(trial.method)), trial.run
     device = default_device()
     run.log_params(
@@ -80,15 +89,21 @@ def train(plan: Plan, trial: Trial, sources: Sequence[ReadyGraph]) -> cache.Entr
     )
     title = f"{trial.method}, seed {trial.seed}: training on {device.type}"
     log.info(title)
+    outages: list[UnavailableError] = []
     with progress_bar(title) as advance:
 
         def on_epoch(epoch: Epoch) -> None:
-            if (epoch.total - epoch.number) % max(1, epoch.total // _MAX_CURVE_POINTS) == 0:
-                run.log_metrics(epoch.figures, step=epoch.number)
+            is_due = (epoch.total - epoch.number) % max(1, epoch.total // _MAX_CURVE_POINTS) == 0
+            try:
+                if is_due and not outages:
+                    run.log_metrics(epoch.figures, step=epoch.number)
+            except UnavailableError as error:  # the training is worth finishing and keeping
+                outages.append(error)
             advance(epoch.number, epoch.total)
 
-        entries = [cache.SourceEntries(source.valid.entry, source.entry) for source in sources]
-        model = cache.cached_model(method, trial.seed, entries, on_epoch)
+        model = cache.cached_model(method, trial.seed, sources, on_epoch)
+    if outages:
+        raise outages[0]
     if model.reused:
         log.info("%s, seed %d: the trained model is in the cache", trial.method, trial.seed)
         run.log_curves(cache.load_figures(model).query("step > 0").itertuples(index=False))
@@ -128,30 +143,22 @@ def evaluate(plan: Plan, trial: Trial, model: cache.Entry, targets: list[ReadyGr
     }
     figures |= {f"{metric}/mean": table[metric].mean() for metric in METRICS}
     trial.run.log_metrics(figures | {"peak_gib": cost["peak_gib"]})
-    log.info(
-        "%s, seed %d: mean AUROC %.1f on %s",
-        *(trial.method, trial.seed, 100 * figures["auroc/mean"], ", ".join(table["dataset"])),
-    )
     return Outcome(trial, model, targets, entries, table, pd.DataFrame(few_shot), cost)
 
 
 @task(**UNCACHED)
-def report(plan: Plan, outcomes: list[Outcome], folder: Path, run: Run) -> None:
-    write_plots(folder, plan, outcomes)
+def report(plan: Plan, outcomes: list[Outcome], run: Run) -> None:
+    write_plots(run.folder, plan, outcomes)
     results = pd.concat(outcome.results for outcome in outcomes)
-    publish("benchmark", write_tables(folder, plan), results, folder, run)
+    publish("benchmark", write_tables(run.folder, plan), results, run)
 
 
-def publish(
-    job: str, tables: Mapping[str, str], results: pd.DataFrame, folder: Path, run: Run
-) -> None:
-    """Write the summary, and hand it and the folder's other files to MLflow and Prefect."""
-    summary = summary_markdown(tables, RunManifest.read(folder))
-    write_text(folder / SUMMARY_FILE, summary)
-    for path in report_files(folder):
+def publish(job: str, tables: Mapping[str, str], results: pd.DataFrame, run: Run) -> None:
+    """Hand a summary and the folder's files to MLflow and Prefect."""
+    for path in report_files(run.folder):
         run.log_file(path)
-    run.describe(summary)
-    create_markdown_artifact(summary, key=f"{job}-results")
+    run.log_table("results", results)
+    publish_summary(run, f"{job}-results", summary_markdown(tables, RunManifest.read(run.folder)))
 
     by_graph = results.groupby(["method", "dataset"])[list(METRICS)].mean()
     means = (

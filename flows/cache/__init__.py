@@ -2,7 +2,7 @@
 
 from flows.cache._entries import Entry
 from flows.cache._graphs import cached_graph, load_graph, load_labels
-from flows.cache._prepared import cached_preparation, load_prepared
+from flows.cache._prepared import cached_own_preparation, cached_preparation, load_prepared
 from flows.cache._trials import (
     MODEL_FILE,
     SCORES_FILE,
@@ -21,6 +21,7 @@ __all__ = [
     "SourceEntries",
     "cached_graph",
     "cached_model",
+    "cached_own_preparation",
     "cached_preparation",
     "cached_scores",
     "load_figures",

@@ -14,6 +14,7 @@ from flows.cache._entries import Entry, cached
 from flows.cache._graphs import load_labels
 from flows.cache._prepared import load_prepared
 from flows.cost import measured
+from flows.gpu import gpu_turn
 from flows.home import home
 from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.methods.interface import Method
@@ -24,8 +25,8 @@ MODEL_FILE, SCORES_FILE, _FIGURES = "model.safetensors", "scores.parquet", "figu
 
 
 class SourceEntries(NamedTuple):
-    validated: Entry  # holds the labels, which only a supervised method is given
     prepared: Entry
+    validated: Entry | None = None  # holds the labels, which only a supervised method is given
 
 
 def cached_model(
@@ -38,10 +39,10 @@ def cached_model(
             history.extend((name, epoch.number, value) for name, value in epoch.figures.items())
             on_epoch(epoch)
 
-        with measured() as cost:
+        with gpu_turn(), measured() as cost:
             graphs = [load_prepared(source.prepared) for source in sources]
             if method.uses_source_labels:
-                labels = [load_labels(source.validated) for source in sources]
+                labels = [load_labels(one.validated) for one in sources if one.validated]
                 method.fit_with_labels(graphs, labels, seed, record)
             else:
                 method.fit(graphs, seed, record)
@@ -61,8 +62,8 @@ def cached_scores(method: Method[Any], model: Entry, target: Entry, shots: Array
     """`shots` are normal nodes of the target, and reach only a method that takes them."""
 
     def build(folder: Path) -> None:
-        restore(method, model)
-        with measured() as cost:
+        with gpu_turn(), measured() as cost:
+            restore(method, model)
             graph = load_prepared(target)
             if method.takes_shots:
                 scores = ranked_scores(method.score_with_shots(graph, shots))

@@ -8,6 +8,7 @@ from data_contracts.storage.tables import CURVATURE
 from flows.cache._code import code_digest
 from flows.cache._entries import Entry, cached
 from flows.cache._graphs import load_graph, load_labels
+from flows.gpu import gpu_turn
 from flows.home import home
 from gadmore_core import curvature_study
 from gadmore_core.metrics import detection_metrics
@@ -18,6 +19,7 @@ _RESULTS = "results.parquet"
 def cached_curvature_results(
     validated: Entry, settings: curvature_study.CurvatureSettings, seed: int
 ) -> pd.DataFrame:
+    @gpu_turn()
     def build(folder: Path) -> None:
         autoencoder, rows = curvature_study.CurvedAutoencoder(load_graph(validated), settings), []
         labels = load_labels(validated)

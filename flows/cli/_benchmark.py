@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from data_contracts.storage.atomic import copy_file
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
-from flows.benchmark.run_folder import SUMMARY_FILE, MethodsFailedError, copy_file, report_files
+from flows.benchmark.run_folder import SUMMARY_FILE, MethodsFailedError, report_files
 from flows.cli._arguments import Commands, add_settings
 from flows.datasets.suites import SUITES
 from flows.home import writable_folder
@@ -35,6 +36,7 @@ def add_study(commands: Commands) -> None:
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Set GADMORE_DASK_SCHEDULER to an address to spread the work over a cluster."
     parser.add_argument(
         "--suite",
         type=str.lower,
@@ -86,8 +88,8 @@ def _run(entrypoint: str, parameters: dict[str, Any], output: Path | None) -> No
 
 
 def _show(folder: Path, output: Path | None) -> None:
+    from flows.mlflow_address import how_to_view
     from flows.reports.terminal import print_markdown
-    from flows.tracking import how_to_view
 
     print_markdown((folder / SUMMARY_FILE).read_text(encoding="utf-8"))
     print(f"\nResults, models and scores: {folder}")

@@ -12,19 +12,14 @@ from data_contracts.errors import GadmoreError, UserError
 from data_contracts.wording import printable
 from flows.cli._benchmark import add_benchmark, add_study
 from flows.cli._score import add_score
+from flows.cli._service import add_retrain, add_rollback, add_up
 from flows.cli._train import add_train
 
 _USER_MISTAKE, _FAILURE = 2, 1
 
-# torch reads these as it loads. Huge pages save page faults on its large temporaries, and
-# threads that stop spinning sooner halve the run time when another process wants the cores.
-_TORCH_TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "GOMP_SPINCOUNT": "2000"}
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    for name, value in _TORCH_TUNING.items():
-        os.environ.setdefault(name, value)
     # Like Ctrl-C, so that the private Prefect server is stopped on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # an id may be beyond the terminal's encoding
@@ -52,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=metadata.version("gadmore"))
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for add_command in (add_score, add_train, add_benchmark, add_study):
+    service = (add_up, add_retrain, add_rollback)
+    for add_command in (add_score, add_train, add_benchmark, add_study, *service):
         add_command(commands)
     return parser

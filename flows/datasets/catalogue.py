@@ -89,6 +89,18 @@ CATALOGUE = (
 )
 # fmt: on
 
+# Digests of the targets' degrees, by which retraining keeps copies of them out of its validation.
+TARGET_SHAPES = {
+    "amazon": "599fea1ac8302cbd",
+    "blogcatalog": "7edab361b3d27145",
+    "citeseer": "6cf99b28b57a3cd1",
+    "cora": "29757ea017a16dc1",
+    "facebook": "0afabb7d4ee72c62",
+    "tolokers": "c205730ca527da71",
+    "books": "dfbb43bc970508f3",
+    "injamazon": "3d1dacb86832286a",
+}
+
 GENERATED = (
     _generated("papers", "source", 1, num_nodes=700, num_features=400, words_per_node=30),
     _generated("forum", "source", 2, num_nodes=700, num_features=48, mean_degree=14),

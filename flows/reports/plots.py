@@ -1,4 +1,4 @@
-"""The benchmark's and the studies' plots, as PNG files."""
+"""The flows' plots, as PNG files."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,8 +17,10 @@ _NORMAL, _ANOMALOUS = "#2b6cb0", "#c8372d"
 
 
 @contextmanager
-def _panels(path: Path, rows: int, columns: int, width: float = 2.7) -> Iterator[Any]:
-    figure = Figure((max(width * columns, 6), 0.5 + 2.4 * rows), layout="constrained")
+def _panels(
+    path: Path, rows: int, columns: int, width: float = 2.7, height: float = 2.4
+) -> Iterator[Any]:
+    figure = Figure((max(width * columns, 6), 0.5 + height * rows), layout="constrained")
     axes = figure.subplots(rows, columns, squeeze=False)
     yield axes
     for panel in axes.flat:
@@ -97,6 +99,19 @@ def plot_curvature(path: Path, results: pd.DataFrame) -> None:
         for panel, (graph, own) in zip(row, graphs, strict=True):
             _lines(panel, own, "curvature", "detector", "auroc")
             panel.set(title=graph, xlabel="curvature", ylim=(0, 100))
+
+
+def plot_validation(path: Path, results: pd.DataFrame) -> None:
+    """A row for each validation graph, with a mark for each model."""
+    # Escaped, since Matplotlib reads what lies between two dollar signs as a formula.
+    names = [name[-60:].replace("$", r"\$") for name in results["graph"].unique()]
+    with _panels(path, 1, len(METRICS), width=5, height=0.6 + 0.22 * len(names)) as (row,):
+        for panel, metric in zip(row, METRICS, strict=True):
+            for (model, own), marker in zip(results.groupby("model"), "ox", strict=False):
+                panel.plot(100 * own[metric], range(len(own)), marker, label=model, clip_on=False)
+            panel.set(xlabel=f"{metric.upper()} (%)", xlim=(0, 100), ylim=(len(names), -1))
+            panel.set_yticks(range(len(names)), names if panel is row[0] else [""] * len(names))
+            panel.grid(axis="y", alpha=0.3)
 
 
 def _lines(panel: Any, results: pd.DataFrame, x: str, series: str, metric: str) -> None:

@@ -5,6 +5,7 @@ from statistics import fmean
 import numpy as np
 import pandas as pd
 
+from flows.reports.markdown import markdown_table
 from flows.reports.paper_figures import paper_figure
 
 METRICS = ("auroc", "auprc")
@@ -54,9 +55,3 @@ def costs_table(costs: pd.DataFrame) -> str:
             }
         )
     )
-
-
-def markdown_table(cells: pd.DataFrame) -> str:
-    header = [str(cells.index.name), *map(str, cells.columns)]
-    rows = [header, ["---"] + ["---:"] * cells.shape[1], *cells.itertuples()]
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)

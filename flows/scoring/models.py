@@ -3,18 +3,22 @@
 import tempfile
 from pathlib import Path
 
-from gadmore_core.detector import Detector
+from gadmore_core.detector import BUNDLED_WEIGHTS, Detector
 
 _MLFLOW_SCHEMES = ("runs:/", "models:/")
 
 
 def open_detector(model: str | None) -> Detector:
-    """A path, an MLflow URI, or None for the bundled detector."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return Detector.load(model_file(model, Path(scratch)))
+
+
+def model_file(model: str | None, scratch: Path) -> Path:
+    """Of a path, an MLflow URI, or None for the bundled detector."""
     if model is None:
-        return Detector.pretrained()
+        return BUNDLED_WEIGHTS
     if not model.startswith(_MLFLOW_SCHEMES):
-        return Detector.load(model)
+        return Path(model)
     from flows.tracking import download_model
 
-    with tempfile.TemporaryDirectory() as folder:
-        return Detector.load(download_model(model, Path(folder)))
+    return download_model(model, scratch)

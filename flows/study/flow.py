@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 from prefect import flow
-from prefect.runtime import flow_run
 
 from flows.benchmark.plan import DEFAULT_SEEDS, DEFAULT_SUITE
 from flows.benchmark.runner import parent_run, run_trials
@@ -15,7 +14,7 @@ from flows.study.plan import CURVATURE, make_study_plan
 EXPERIMENT = "gadmore-study"
 
 
-@flow(name="gadmore-study", persist_result=False)
+@flow(name="gadmore-study", flow_run_name="{suite} {study}", persist_result=False)
 def run_study(
     study: str,
     suite: str = DEFAULT_SUITE,
@@ -34,13 +33,16 @@ def run_study(
         The folder that holds the tables and plots.
     """
     plan = make_study_plan(study, suite, seeds, settings or {})
-    with parent_run(plan, EXPERIMENT, study, str(flow_run.id)) as parent:
+    with parent_run(plan, EXPERIMENT, study) as parent:
         if study == CURVATURE:
             targets = [graph for graph in parent.graphs if not graph.is_source]
             sweeps = [
-                tasks.sweep_curvature(plan, one, seed) for seed in plan.seeds for one in targets
+                parent.submit(tasks.sweep_curvature, plan, one, seed)
+                for seed in plan.seeds
+                for one in targets
             ]
-            tasks.report_curvature(pd.concat(sweeps, ignore_index=True), parent.folder, parent.run)
+            results = pd.concat([sweep() for sweep in sweeps], ignore_index=True)
+            tasks.report_curvature(results, parent.run)
         elif run_trials(parent):
-            tasks.report_variants(study, parent.folder, parent.run)
-    return parent.folder
+            tasks.report_variants(study, parent.run)
+    return parent.run.folder

@@ -9,11 +9,12 @@ from data_contracts.storage.tables import CURVATURE, RESULTS, SUMMARY
 from flows.benchmark.plan import Plan
 from flows.benchmark.records import ValidGraph
 from flows.benchmark.run_folder import RESULTS_FILE
-from flows.benchmark.tasks import UNCACHED, publish
+from flows.benchmark.tasks import publish
 from flows.cache.curvature import cached_curvature_results
 from flows.progress import log
 from flows.reports import plots
 from flows.reports.tables import METRICS, summarised, summary_table
+from flows.tasks import UNCACHED
 from flows.tracking import Run
 from gadmore_core.curvature_study import CurvatureSettings
 from gadmore_core.settings import within
@@ -28,17 +29,19 @@ def sweep_curvature(plan: Plan, graph: ValidGraph, seed: int) -> pd.DataFrame:
 
 
 @task(**UNCACHED)
-def report_variants(study: str, folder: Path, run: Run) -> None:
+def report_variants(study: str, run: Run) -> None:
+    folder = run.folder
     results = RESULTS.read(folder / RESULTS_FILE).to_pandas()
     if study == "ablation":
         plots.plot_ablation(folder / "ablation.png", summarised(results, "auroc"))
     else:
         plots.plot_sensitivity(folder / "sensitivity.png", results)
-    publish(study, _tables(folder, results), results, folder, run)
+    publish(study, _tables(folder, results), results, run)
 
 
 @task(**UNCACHED)
-def report_curvature(results: pd.DataFrame, folder: Path, run: Run) -> None:
+def report_curvature(results: pd.DataFrame, run: Run) -> None:
+    folder = run.folder
     CURVATURE.write(folder / "curvature.parquet", results)
     plots.plot_curvature(folder / "curvature.png", results)
     over_detectors = results.groupby(["curvature", "dataset", "seed"], sort=False)[list(METRICS)]
@@ -46,7 +49,7 @@ def report_curvature(results: pd.DataFrame, folder: Path, run: Run) -> None:
     means["method"] = means.pop("curvature").map("curvature {:.2f}".format)
     tables = _tables(folder, means)
     titled = {f"{title}, averaged over the three detectors": text for title, text in tables.items()}
-    publish("curvature", titled, means, folder, run)
+    publish("curvature", titled, means, run)
 
 
 def _tables(folder: Path, results: pd.DataFrame) -> dict[str, str]:

@@ -1,35 +1,17 @@
-"""prefect.yaml's deployment, on a real server and a real worker on loopback."""
-
-import subprocess
-import time
-from contextlib import contextmanager
+"""prefect.yaml with the plain Prefect commands, on a real server and a real worker on loopback."""
 
 import httpx
 import pandas as pd
-import pytest
 
-from tests.support import ROOT, SCRIPTS, free_port, run_command, user_environment
-
-
-@contextmanager
-def in_background(*arguments, env, folder):
-    with (folder / f"{arguments[0]}.log").open("w") as log:
-        command = [SCRIPTS / "prefect", *arguments]
-        process = subprocess.Popen(command, env=env, cwd=folder, stdout=log, stderr=log)
-        try:
-            yield
-        finally:
-            process.terminate()
-            process.wait(timeout=60)
-
-
-def wait_until_healthy(api):
-    for _ in range(600):
-        try:
-            return httpx.get(f"{api}/health").raise_for_status()
-        except httpx.HTTPError:
-            time.sleep(0.2)
-    return pytest.fail("the Prefect server did not start")
+from tests.support import (
+    ROOT,
+    answers,
+    free_port,
+    in_background,
+    run_command,
+    user_environment,
+    wait_for,
+)
 
 
 def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path):
@@ -49,19 +31,22 @@ def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    with in_background("server", "start", "--port", str(port), env=env, folder=tmp_path):
-        wait_until_healthy(api)
+    with in_background("prefect", "server", "start", "--port", str(port), env=env, folder=tmp_path):
+        wait_for(lambda: answers(f"{api}/health"))
         prefect("work-pool", "create", "gadmore", "--type", "process")
         prefect("--no-prompt", "deploy", "--all")
         deployment = httpx.get(f"{api}/deployments/name/gadmore/full-benchmark").json()
         assert deployment["parameters"] == {"suite": "paper", "methods": "all", "seeds": 5}
 
-        with in_background("worker", "start", "--pool", "gadmore", env=env, folder=tmp_path):
+        with in_background(
+            "prefect", "worker", "start", "--pool", "gadmore", env=env, folder=tmp_path
+        ):
             prefect(
                 *("deployment", "run", "gadmore/full-benchmark", "--watch"),
                 *("-p", "suite=demo", "-p", "methods=gadmore", "-p", "seeds=1"),
             )
-        [run] = httpx.post(f"{api}/flow_runs/filter").json()
+        own = {"deployments": {"name": {"any_": ["full-benchmark"]}}}
+        [run] = httpx.post(f"{api}/flow_runs/filter", json=own).json()
         messages = [log["message"] for log in httpx.post(f"{api}/logs/filter").json()]
         [artifact] = httpx.post(f"{api}/artifacts/filter").json()
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from mlflow import MlflowClient
-from prefect.testing.utilities import prefect_test_harness
 from sklearn.metrics import roc_auc_score
 
 from data_contracts.errors import DatasetUnavailableError
@@ -17,8 +16,8 @@ from flows.benchmark.run_folder import MethodsFailedError
 from flows.datasets.catalogue import CATALOGUE, GENERATED
 from flows.datasets.files import dataset_file
 from flows.datasets.suites import SUITES
+from flows.mlflow_address import tracking_uri
 from flows.study.flow import run_study
-from flows.tracking import tracking_uri
 from gadmore_core.baselines.arc import Arc
 from gadmore_core.evidence import KINDS
 from gadmore_core.methods.gadmore import GadMore
@@ -27,10 +26,7 @@ SOURCE, TARGET = GENERATED[0], GENERATED[-1]
 ABSENT = {dataset.name: dataset for dataset in CATALOGUE}  # the tests' mirror is empty
 
 
-@pytest.fixture(scope="module", autouse=True)
-def prefect_server():
-    with prefect_test_harness(server_startup_timeout=300):
-        yield
+pytestmark = pytest.mark.usefixtures("prefect_server")
 
 
 @pytest.fixture

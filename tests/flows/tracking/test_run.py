@@ -2,7 +2,8 @@ import pytest
 from mlflow import MlflowClient
 
 from data_contracts.errors import UserError
-from flows.tracking import how_to_view, start_run, tracking_uri
+from flows.mlflow_address import how_to_view, tracking_uri
+from flows.tracking import end_abandoned_runs, start_run
 from tests.support import free_port
 
 
@@ -10,7 +11,7 @@ def test_runs_end_as_their_work_did_in_an_awkwardly_named_home(tmp_path, monkeyp
     home = tmp_path / "50% of my données?"
     monkeypatch.setenv("GADMORE_HOME", str(home))
     monkeypatch.chdir(tmp_path)
-    with start_run("test", "parent", {}) as parent:
+    with start_run("gadmore-test", "parent", {}) as parent:
         (home / "note.txt").write_text("kept")
         parent.log_file(home / "note.txt")
         with pytest.raises(ValueError), parent.child("failing", {}) as failing:
@@ -31,10 +32,10 @@ def test_the_users_store_is_honoured_even_after_its_experiment_was_deleted(
 ):
     uri = f"sqlite:///{tmp_path}/theirs.db"
     monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
-    with start_run("test", "first", {}) as first:
+    with start_run("gadmore-test", "first", {}) as first:
         pass
     MlflowClient(uri).delete_experiment(first.experiment_id)
-    with start_run("test", "second", {}) as second:
+    with start_run("gadmore-test", "second", {}) as second:
         pass
     assert MlflowClient(uri).get_run(second.id).info.status == "FINISHED"
     assert uri in how_to_view()
@@ -46,7 +47,20 @@ def test_an_unreachable_server_is_explained_without_its_password(monkeypatch):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     with (
         pytest.raises(UserError, match="MLFLOW_TRACKING_URI") as caught,
-        start_run("test", "run", {}),
+        start_run("gadmore-test", "run", {}),
     ):
         pass
     assert "secret" not in str(caught.value) + how_to_view()
+
+
+def test_only_this_homes_dead_runs_are_swept(home, tmp_path, monkeypatch):
+    with start_run("gadmore-test", "alive", {}) as alive:
+        client = MlflowClient(tracking_uri())
+        (home / "running" / "dead").mkdir()
+        for owner in ("dead", "elsewhere"):
+            client.create_run(alive.experiment_id, tags={"gadmore.owner": owner}, run_name=owner)
+        end_abandoned_runs()
+        runs = client.search_runs([alive.experiment_id])
+    statuses = {run.info.run_name: run.info.status for run in runs}
+    assert statuses == {"alive": "RUNNING", "dead": "KILLED", "elsewhere": "RUNNING"}
+    assert list((home / "running").iterdir()) == []

@@ -1,0 +1,1 @@
+"""Scoring a file or a folder of graphs with a registered model, as a tracked flow."""

@@ -1,0 +1,78 @@
+"""The Prefect flow behind `gadmore/score`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from prefect import flow
+from pydantic import Field
+
+from data_contracts.errors import InvalidDataError, UnavailableError, UserError, writing_to
+from data_contracts.wording import counted, listed
+from flows.batch import tasks
+from flows.home import home, writable_folder
+from flows.progress import log
+from flows.scoring.folders import absolute, checked_options, graphs_at
+from flows.tasks import fan_out, tracked_flow
+
+EXPERIMENT = "gadmore-score"
+
+
+@flow(name="gadmore", flow_run_name="score {path}", persist_result=False)
+def score_graphs(
+    path: str,
+    nodes: str | None = None,
+    model: str | None = None,
+    output: str | None = None,
+    top: Annotated[int, Field(ge=0)] | None = None,
+    options: dict[str, Any] | None = None,
+) -> Path:
+    """Score a graph, or every graph in a folder, and log the scores and the reports.
+
+    Args:
+        path: A file or a folder, as an absolute path.
+        nodes: The node table of every graph that has no NAME.nodes.csv beside it.
+        model: An MLflow URI or a model file. The default is the champion of gadmore.
+        output: A folder that also receives the scores and the reports.
+        top: Flag this many nodes of each graph, in place of the usual rule.
+        options: How to read tables, such as {"source": "payer", "peer_group": "segment"}.
+
+    Returns:
+        The folder that holds the scores and the reports.
+    """
+    source = absolute(path, "path")
+    with tracked_flow(EXPERIMENT, f"score {path}", {}) as run, fan_out() as submit:
+        given = {"path": path, "nodes": nodes, "output": output, "top": top, "options": options}
+        run.log_params({name: value for name, value in given.items() if value is not None})
+        table = absolute(nodes, "nodes") if nodes else None
+        copies = _output_folder(absolute(output, "output"), source) if output else None
+        graphs = graphs_at(source, leave_out=(table, copies, home() / "runs"))
+        if not graphs:
+            raise UserError(f"there is no graph in {source}")
+
+        job = tasks.Job(tasks.fetch_model(model, run), top, checked_options(options), copies)
+        graphs = [replace(graph, nodes=graph.nodes or table) for graph in graphs]
+        pending = {graph.name: submit(tasks.score, graph, job, run) for graph in graphs}
+        scored, failures = [], {}
+        for name, result in pending.items():
+            try:
+                with writing_to(run.folder):
+                    scored.append(result())
+            except UnavailableError:
+                raise
+            except Exception as error:
+                failures[name] = str(error) or type(error).__name__
+                log.error("Could not score %s: %s", name, failures[name])
+        tasks.report(job, scored, failures, run)
+        if failures:
+            raise InvalidDataError(
+                f"{len(failures)} of {counted(len(graphs), 'graph')} could not be scored: "
+                f"{listed(failures)}. The first: {next(iter(failures.values()))}"
+            )
+    return run.folder
+
+
+def _output_folder(output: Path, source: Path) -> Path:
+    if output.resolve() == source.resolve():
+        raise UserError("output cannot be the folder of graphs, or scores would be read as graphs")
+    return writable_folder(output, "choose another output")

@@ -1,0 +1,121 @@
+"""Batch scoring's stages as Prefect tasks."""
+
+import hashlib
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from time import perf_counter
+from typing import Any
+
+import pandas as pd
+from prefect import task
+
+from data_contracts.storage.atomic import copy_file
+from data_contracts.storage.ranking import write_ranking
+from flows.cache import MODEL_FILE
+from flows.gpu import gpu_turn
+from flows.progress import log
+from flows.reports.markdown import as_text, markdown_table
+from flows.reports.page import write_report
+from flows.retraining.request import REGISTERED_NAMES
+from flows.scoring.folders import GraphFiles
+from flows.scoring.models import model_file
+from flows.tasks import UNCACHED, publish_summary
+from flows.tracking import Registry, Run
+from gadmore_core.detector import Detector
+from gadmore_core.methods.registry import DEFAULT_METHOD
+
+_TOP_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    weights: Path
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Model
+    top: int | None
+    options: dict[str, Any]
+    output: Path | None
+
+
+@task(**UNCACHED)
+def fetch_model(uri: str | None, run: Run) -> Model:
+    """Once, so that every graph meets the same weights even if the alias moves meanwhile."""
+    if uri is None:
+        champion = Registry(REGISTERED_NAMES[DEFAULT_METHOD]).champion()
+        uri = champion.uri if champion else None
+    if uri is None:
+        log.warning("There is no champion yet, so the bundled detector scores")
+    with tempfile.TemporaryDirectory() as scratch:
+        weights = model_file(uri, Path(scratch))
+        Detector.load(weights)  # a bad model is one error, and not one for each graph
+        model = Model(uri or "the bundled detector", copy_file(weights, run.folder / MODEL_FILE))
+    run.log_params({"model": model.name})
+    return model
+
+
+@task(task_run_name="score {files.name}", **UNCACHED)
+def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
+    with parent.child(files.name, {}) as run:
+        run.log_params({"model": job.model.name, "path": files.path})
+        start = perf_counter()
+        try:
+            digest = hashlib.sha256("".join(files.digests()).encode()).hexdigest()
+            run.log_graph(files.name, digest, str(files.path), "scoring")
+            graph = files.read(job.options)
+            with gpu_turn():
+                scores = Detector.load(job.model.weights).score(graph, top=job.top)
+        except Exception as error:
+            run.describe(f"**Failed**: {as_text(error)}")
+            raise
+
+        table, page = (
+            parent.folder / f"{files.name}.{end}" for end in ("scores.csv", "report.html")
+        )
+        write_ranking(table, scores)
+        write_report(page, graph, scores, files.name)
+        for path in (table, page):
+            if job.output:
+                copy_file(path, job.output / PurePosixPath(files.name).with_name(path.name))
+            run.log_file(path)
+        counts = {
+            "nodes": graph.num_nodes,
+            "edges": graph.num_edges,
+            "flagged": int(scores["flagged"].sum()),
+            "rings": scores["group_id"].nunique(),
+        }
+        run.log_metrics(counts | {"seconds/score": perf_counter() - start})
+        run.describe(_top_rows(scores))
+    log.info("%s: %d of %d nodes flagged", files.name, counts["flagged"], counts["nodes"])
+    return {"graph": files.name, **counts}
+
+
+@task(**UNCACHED)
+def report(
+    job: Job, scored: Sequence[dict[str, Any]], failures: Mapping[str, str], run: Run
+) -> None:
+    sections = [f"Scored by {as_text(job.model.name)}."]
+    totals = {"graphs/scored": len(scored), "graphs/failed": len(failures)}
+    if failures:
+        causes = (f"- {as_text(name)}: {as_text(cause)}" for name, cause in failures.items())
+        sections += ["**Failed**", "\n".join(causes)]
+    if scored:
+        counts = pd.DataFrame(scored)
+        run.log_table("graphs", counts)
+        counts = counts.set_index("graph")
+        totals |= counts.sum().to_dict()
+        sections += ["**Scored**", markdown_table(counts.map("{:,}".format).rename(as_text))]
+    run.log_metrics(totals)
+    publish_summary(run, "scores", "\n\n".join(sections) + "\n")
+
+
+def _top_rows(scores: pd.DataFrame) -> str:
+    top = scores.head(_TOP_ROWS)
+    cells = {"score": top["score"].map("{:.1f}".format), "reason": top["reason"].map(as_text)}
+    table = pd.DataFrame(cells).set_axis(top["node_id"].map(as_text))
+    return f"**The most suspicious nodes**\n\n{markdown_table(table, text_columns=1)}"

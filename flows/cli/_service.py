@@ -1,0 +1,133 @@
+"""`gadmore up`, `gadmore retrain` and `gadmore rollback`."""
+
+import argparse
+import signal
+from pathlib import Path
+
+from data_contracts.errors import UserError
+from flows.benchmark.plan import DEFAULT_SUITE
+from flows.cli._arguments import (
+    Commands,
+    add_reading,
+    add_settings,
+    natural_number,
+    reading_options,
+)
+from flows.datasets.suites import SUITES
+from flows.retraining.request import REGISTERED_NAMES, make_retraining_plan
+from gadmore_core.methods.registry import DEFAULT_METHOD
+
+
+def add_up(commands: Commands) -> None:
+    summary = "run Prefect, a worker, the deployments and MLflow on 127.0.0.1, until Ctrl-C"
+    up = commands.add_parser("up", help=summary, description=summary)
+    up.set_defaults(command=_up)
+    for flag, port in (("--prefect-port", 4200), ("--mlflow-port", 5000)):
+        up.add_argument(
+            flag, type=_port, default=port, metavar="PORT", help="(default: %(default)s)"
+        )
+    up.add_argument(
+        "--deployments", type=Path, metavar="FILE", help="your own copy of prefect.yaml"
+    )
+    up.add_argument(
+        "--limit",
+        type=_positive,
+        default=3,
+        metavar="N",
+        help="how many flows may run at once (default: %(default)s)",
+    )
+
+
+def add_retrain(commands: Commands) -> None:
+    summary = "train and register a detector, and make it the champion unless it is worse"
+    retrain = commands.add_parser("retrain", help=summary, description=summary)
+    retrain.set_defaults(command=_retrain)
+    retrain.add_argument(
+        "--method",
+        type=str.lower,
+        choices=REGISTERED_NAMES,
+        default=DEFAULT_METHOD,
+        help="the second is registered as gadmore-paper (default: %(default)s)",
+    )
+    retrain.add_argument(
+        "--suite",
+        type=str.lower,
+        choices=SUITES,
+        default=DEFAULT_SUITE,
+        help="whose source graphs to train on (default: %(default)s)",
+    )
+    for purpose, what in (("training", "further graphs"), ("validation", "labelled graphs")):
+        text = f"a folder of {what} (default: graphs/{purpose} in the home)"
+        retrain.add_argument(f"--{purpose}", type=Path, metavar="DIR", help=text)
+    retrain.add_argument("--seed", type=natural_number, default=0, help="(default: %(default)s)")
+    add_settings(retrain, "num_tasks=2000")
+    retrain.add_argument("--force", action="store_true", help="even if nothing has changed")
+    add_reading(retrain)
+
+
+def add_rollback(commands: Commands) -> None:
+    summary = "make the previous champion the champion again"
+    rollback = commands.add_parser("rollback", help=summary, description=summary)
+    rollback.set_defaults(command=_rollback)
+    rollback.add_argument(
+        "--name",
+        choices=REGISTERED_NAMES.values(),
+        default=REGISTERED_NAMES[DEFAULT_METHOD],
+        help="the registered model (default: %(default)s)",
+    )
+    rollback.add_argument("--to", type=_positive, metavar="VERSION", help="another version")
+
+
+def _up(arguments: argparse.Namespace) -> None:
+    from flows.service.up import DEPLOYMENTS, Service, serve
+
+    deployments = (arguments.deployments or DEPLOYMENTS).resolve()
+    if not deployments.is_file():
+        raise UserError(f"there is no file {deployments}")
+    # Also when started in the background, where SIGINT is ignored, and when its terminal closes.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    serve(Service(arguments.prefect_port, arguments.mlflow_port, deployments, arguments.limit))
+
+
+def _retrain(arguments: argparse.Namespace) -> None:
+    request = {
+        "method": arguments.method,
+        "suite": arguments.suite,
+        "settings": dict(arguments.settings),
+    }
+    make_retraining_plan(**request)
+    folders = {name: getattr(arguments, name) for name in ("training", "validation")}
+
+    from flows.local_flow import run_flow
+    from flows.mlflow_address import how_to_view
+
+    decision = run_flow(
+        "flows.retraining.flow:retrain",
+        **request,
+        **{name: str(folder.resolve()) for name, folder in folders.items() if folder},
+        seed=arguments.seed,
+        options=reading_options(arguments),
+        force=arguments.force,
+    )
+    print(f"{decision}\n{how_to_view()}")
+
+
+def _rollback(arguments: argparse.Namespace) -> None:
+    from flows.retraining.rollback import roll_back
+
+    old, new = roll_back(arguments.name, arguments.to)
+    print(f"The champion of {arguments.name} was version {old}, and is now version {new}.")
+
+
+def _positive(text: str) -> int:
+    if natural_number(text) == 0:
+        raise argparse.ArgumentTypeError("it must be 1 or more")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if _positive(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text} is not a port")
+    return int(text)

@@ -1,0 +1,53 @@
+"""The check that a Dask cluster's workers can do this flow's work, made before any is sent."""
+
+import socket
+from typing import Any
+from urllib.parse import urlsplit
+
+from data_contracts.errors import UnavailableError
+from flows.addresses import without_credentials
+from flows.code_version import code_version
+from flows.home import home
+from flows.mlflow_address import tracking_uri
+from flows.progress import log
+
+SCHEDULER_VARIABLE = "GADMORE_DASK_SCHEDULER"
+
+_WAIT_SECONDS = 120
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def check_workers(client: Any, prefect_api: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        theirs = client.run(surroundings)
+    except TimeoutError:
+        raise UnavailableError(f"no Dask worker joined within {_WAIT_SECONDS} s") from None
+    except ImportError as error:
+        raise UnavailableError(f"every Dask worker needs gadmore installed ({error})") from None
+    for worker, found in theirs.items():
+        if problem := mismatch(surroundings(), found, prefect_api):
+            raise UnavailableError(f"the Dask worker {worker} {problem}")
+    log.info("Sending the work to %d Dask workers", len(theirs))
+
+
+def surroundings() -> dict[str, str]:
+    return {
+        "machine": socket.gethostname(),
+        "GADMORE_HOME": str(home()),
+        "MLFLOW_TRACKING_URI": without_credentials(tracking_uri()),
+        "gadmore's source": code_version()["source_digest"],
+    }
+
+
+def mismatch(ours: dict[str, str], theirs: dict[str, str], prefect_api: str) -> str | None:
+    for name in sorted(ours.keys() - {"machine"}):
+        if theirs[name] != ours[name]:
+            return f"has {theirs[name]} as {name}, and the flow has {ours[name]}; make them equal"
+    if theirs["machine"] == ours["machine"]:
+        return None
+    servers = {"MLFLOW_TRACKING_URI": ours["MLFLOW_TRACKING_URI"], "PREFECT_API_URL": prefect_api}
+    for name, address in servers.items():
+        if (urlsplit(address).hostname or "localhost") in _LOOPBACK:
+            return f"is on another machine, so {name} must name a server that both can reach"
+    return None

@@ -1,0 +1,45 @@
+"""Whether a new model becomes the champion."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from flows.reports.tables import MEAN, METRICS
+from flows.tracking import Version
+
+CANDIDATE, CHAMPION = "candidate", "champion"
+
+# Tags of a version.
+WEIGHTS_TAG, REPLACED_TAG, ROLLED_BACK_TAG = "weights_sha256", "replaced_version", "rolled_back"
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Literal["promoted", "rejected", "unchanged", "skipped"]
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.outcome.capitalize()}: {self.reason}."
+
+
+def means_of(results: pd.DataFrame) -> pd.DataFrame:
+    """By model and set. In `mean`, a user's few graphs weigh as much as the many generated ones."""
+    by_set = results.groupby(["model", "set"])[list(METRICS)].mean()
+    overall = by_set.groupby("model").mean().assign(set=MEAN).set_index("set", append=True)
+    return pd.concat([by_set, overall])
+
+
+def decide(means: pd.DataFrame, champion: Version | None, known: Version | None) -> Decision:
+    """`known` is the version that already has the candidate's weights, if there is one."""
+    if champion and known and known.number == champion.number:
+        return Decision("unchanged", f"training gave the weights of version {known.number} again")
+    if known and ROLLED_BACK_TAG in known.tags:
+        return Decision("rejected", f"these weights were rolled back as version {known.number}")
+    own = means.loc[(CANDIDATE, MEAN), "auroc"]
+    figure = f"its validation AUROC is {100 * own:.2f}"
+    if champion is None:
+        return Decision("promoted", f"{figure}, and there was no champion")
+    held = means.loc[(CHAMPION, MEAN), "auroc"]
+    reason = f"{figure}, against {100 * held:.2f} for version {champion.number}"
+    return Decision("promoted" if own >= held else "rejected", reason)

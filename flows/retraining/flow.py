@@ -1,0 +1,143 @@
+"""The Prefect flow behind `gadmore/retrain`."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from filelock import FileLock
+from prefect import flow
+from pydantic import Field
+
+from data_contracts.storage.manifests import file_digest
+from flows import cache
+from flows.benchmark import tasks as shared
+from flows.benchmark.plan import DEFAULT_SUITE, Plan
+from flows.benchmark.records import Trial, ValidGraph
+from flows.benchmark.runner import source_graph
+from flows.home import lock_file
+from flows.progress import log
+from flows.retraining import tasks
+from flows.retraining.card import Training
+from flows.retraining.decision import Decision
+from flows.retraining.request import REGISTERED_NAMES, default_folder, make_retraining_plan
+from flows.retraining.validation import shape_of, why_unfit
+from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
+from flows.tasks import publish_summary, tracked_flow
+from flows.tracking import Registry, Run
+from gadmore_core.methods.registry import DEFAULT_METHOD
+
+EXPERIMENT = "gadmore-retrain"
+
+_LAST_INPUTS_TAG = "last_inputs"  # of the registered model
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    plan: Plan
+    seed: int
+    sources: Sequence[ValidGraph]
+    training: Sequence[GraphFiles]
+    validation: Sequence[GraphFiles]
+    options: Mapping[str, Any]
+
+
+@flow(name="gadmore", flow_run_name="retrain {method}", persist_result=False)
+def retrain(
+    method: str = DEFAULT_METHOD,
+    suite: str = DEFAULT_SUITE,
+    training: str | None = None,
+    validation: str | None = None,
+    seed: Annotated[int, Field(ge=0)] = 0,
+    settings: dict[str, Any] | None = None,
+    options: dict[str, Any] | None = None,
+    force: bool = False,
+) -> Decision:
+    """Train a detector, register it, and make it the champion unless it is worse.
+
+    Args:
+        method: gadmore-plus, registered as gadmore, or gadmore, registered as gadmore-paper.
+        suite: The suite whose source graphs to train on: paper, or demo for a quick trial.
+        training: A folder of further graphs. The default is graphs/training in the home.
+        validation: A folder of labelled graphs. The default is graphs/validation in the home.
+        seed: The seed of the training.
+        settings: Changes to the method's defaults, such as {"num_tasks": 2000}.
+        options: How to read tables, such as {"source": "payer"}.
+        force: Go on even if neither data nor settings have changed, as after an upgrade.
+    """
+    plan = make_retraining_plan(method, suite, settings or {})
+    registry = Registry(REGISTERED_NAMES[method])
+    with tracked_flow(
+        EXPERIMENT, f"retrain {registry.name}", {"suite": suite, "method": method}
+    ) as run:
+        folders = {"training": training, "validation": validation}
+        own, labelled = (_graphs_for(purpose, given) for purpose, given in folders.items())
+        sources = [source_graph(one, run) for one in plan.datasets if one.role == "source"]
+        inputs = _Inputs(plan, seed, sources, own, labelled, checked_options(options))
+        decision = _retrain(inputs, registry, run, force)
+        run.set_tag("decision", decision.outcome)
+        run.rename(f"retrain {registry.name}: {decision.outcome}")
+        log.info("%s", decision)
+    return decision
+
+
+def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Decision:
+    digest = _digest(inputs, run)
+    if not force and registry.champion() and registry.tag(_LAST_INPUTS_TAG) == digest:
+        decision = Decision("skipped", "neither the data nor the settings have changed")
+        publish_summary(run, "retraining", f"**{decision}**\n")
+        return decision
+
+    plan, [method] = inputs.plan, inputs.plan.methods
+    entries = [shared.preprocess(plan, method, one, run).as_source for one in inputs.sources]
+    shapes = {shape_of(cache.load_graph(source.entry)) for source in inputs.sources}
+    # In order of content, so that renaming a file does not change the model.
+    for files in sorted(inputs.training, key=GraphFiles.digests):
+        entry, shape = tasks.preprocess_own(plan, files, inputs.options)
+        entries.append(entry)
+        shapes.add(shape)
+    left_out = {}
+    for files in inputs.validation:
+        if why := why_unfit(files, inputs.options, shapes):
+            log.warning("Leaving %s out of validation, as %s", files.name, why)
+            left_out[files.name] = why
+
+    shared.train(plan, Trial(method, inputs.seed, run, run.folder), entries)
+    weights = run.folder / cache.MODEL_FILE
+    names = [one.dataset.name for one in inputs.sources] + [one.name for one in inputs.training]
+    training = Training(method, inputs.seed, plan.changes, names, left_out)
+    judges = [files for files in inputs.validation if files.name not in left_out]
+    with FileLock(lock_file(f"champion-{registry.name}")):
+        champion = registry.champion()
+        results = tasks.validate_models(weights, champion, judges, inputs.options, run)
+        decision = tasks.register(registry, champion, weights, training, results, run)
+        registry.set_tag(_LAST_INPUTS_TAG, digest)
+    return decision
+
+
+def _graphs_for(purpose: str, folder: str | None) -> list[GraphFiles]:
+    return graphs_at(absolute(folder, purpose) if folder else default_folder(purpose))
+
+
+def _digest(inputs: _Inputs, run: Run) -> str:
+    """Of the data and the settings, which it also records as the run's inputs."""
+    contents: dict[str, list[str]] = {"training": [], "validation": []}
+    for purpose, graphs in (("training", inputs.training), ("validation", inputs.validation)):
+        for files in graphs:
+            labels = [file_digest(files.labels)] if files.labels and purpose == "validation" else []
+            contents[purpose].append(_sha256([files.digests(), labels, files.problem]))
+            run.log_graph(files.name, contents[purpose][-1], str(files.path), purpose)
+    return _sha256(
+        {
+            "settings": inputs.plan.new_method(inputs.plan.methods[0]).settings.flat(),
+            "seed": inputs.seed,
+            "options": inputs.options,
+            "sources": [source.digest for source in inputs.sources],
+            **{purpose: sorted(digests) for purpose, digests in contents.items()},
+        }
+    )
+
+
+def _sha256(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,26 @@
+"""A request for retraining, checked before any work starts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from data_contracts.errors import InvalidSettingError
+from flows.benchmark.plan import Plan, make_plan
+from flows.home import home
+from gadmore_core.methods.registry import DEFAULT_METHOD
+from gadmore_core.settings import prefixed
+
+REGISTERED_NAMES = {DEFAULT_METHOD: "gadmore", "gadmore": "gadmore-paper"}
+
+
+def make_retraining_plan(method: str, suite: str, settings: Mapping[str, Any]) -> Plan:
+    if method not in REGISTERED_NAMES:
+        raise InvalidSettingError(f"method must be {' or '.join(REGISTERED_NAMES)}, not {method!r}")
+    return make_plan(suite, method, 1, prefixed(method, settings))
+
+
+def default_folder(purpose: str) -> Path:
+    """Where a user puts graphs for `training` or for `validation`."""
+    folder = home() / "graphs" / purpose
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

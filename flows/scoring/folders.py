@@ -1,0 +1,103 @@
+"""The graphs in a folder, each with the node table and the labels that its name claims."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
+from data_contracts.graph import Graph
+from data_contracts.read_options import ReadOptions
+from data_contracts.readers import read_graph
+from data_contracts.readers.matrices import MATRIX_EXTENSIONS
+from data_contracts.storage.manifests import file_digest
+from data_contracts.wording import listed
+
+# Anything else that is not a graph is an error, since leaving it out would go unseen.
+_NEVER_GRAPHS = re.compile(
+    r"[.~].*|__macosx|thumbs\.db|desktop\.ini|readme(\.txt)?|.*\.(md|html|pdf)"
+)
+_NAME = re.compile(
+    r"(?P<stem>.*?)((^|[._ -]+)(?P<role>edges|nodes|labels))?(\.[^.]+(\.gz|\.zip)?)?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class GraphFiles:
+    name: str  # within its folder
+    path: Path
+    nodes: Path | None = None
+    labels: Path | None = None
+    problem: str | None = None  # why the files do not make one graph
+
+    @property
+    def is_matrix_file(self) -> bool:
+        return self.path.name.lower().endswith(MATRIX_EXTENSIONS)
+
+    def read(self, options: Mapping[str, Any]) -> Graph:
+        """`options` describe tables, so a matrix file among the tables does without them."""
+        if self.problem:
+            raise InvalidDataError(f"{self.path}: {self.problem}")
+        plain = self.is_matrix_file and self.nodes is None
+        return read_graph(self.path, self.nodes, **({} if plain else options))
+
+    def digests(self) -> list[str]:
+        """Of the graph's content, whatever its files are called. The labels are not part of it."""
+        try:
+            return [file_digest(path) for path in (self.path, self.nodes) if path]
+        except OSError as error:
+            raise InvalidDataError(f"{error.filename}: {error.strerror}") from error
+
+
+def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFiles]:
+    """One file, or every graph in a folder and its subfolders, in order of name."""
+    if not path.exists():
+        raise UserError(f"there is no file or folder {path}")
+    if path.is_file():
+        return [GraphFiles(path.name, path)]
+    excluded = {one.resolve() for one in leave_out if one}
+    groups: dict[tuple[Path, str], dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for file in _files(path, excluded):
+        parts = _NAME.fullmatch(file.name.casefold())
+        stem, role = (parts["stem"], parts["role"]) if parts else (file.name, None)
+        groups[file.parent, stem][role or "edges"].append(file)
+    found = (graph for roles in groups.values() for graph in _graphs_of(roles, path))
+    return sorted(found, key=lambda graph: graph.name)
+
+
+def _files(folder: Path, excluded: set[Path]) -> Iterable[Path]:
+    excluded.add(folder.resolve())  # a link may lead back to it
+    for path in sorted(folder.iterdir()):
+        if not (_NEVER_GRAPHS.fullmatch(path.name.lower()) or path.resolve() in excluded):
+            yield from _files(path, excluded) if path.is_dir() else [path]
+
+
+def _graphs_of(roles: Mapping[str, list[Path]], folder: Path) -> Iterable[GraphFiles]:
+    nodes, labels = roles["nodes"], roles["labels"]
+    problem = None
+    if not roles["edges"]:
+        problem = "no graph beside it has the same name, as march.csv has for march.nodes.csv"
+    elif len(nodes) > 1 or len(labels) > 1:
+        problem = f"it is not clear which of {listed(one.name for one in nodes + labels)} to use"
+    for path in roles["edges"] or nodes + labels:
+        name = path.relative_to(folder).as_posix()
+        yield GraphFiles(name, path, next(iter(nodes), None), next(iter(labels), None), problem)
+
+
+def absolute(path: str, parameter: str) -> Path:
+    """A worker runs a flow in a folder of its own, where a relative path means nothing."""
+    if not Path(path).expanduser().is_absolute():
+        raise UserError(f"{parameter} must be an absolute path that the worker sees, not {path!r}")
+    return Path(path).expanduser()
+
+
+def checked_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
+    chosen = {name.replace("-", "_"): value for name, value in (options or {}).items()}
+    known = [option.name for option in fields(ReadOptions)]
+    for name in chosen.keys() - known:
+        raise InvalidSettingError(f"there is no option {name}; choose from {', '.join(known)}")
+    # Without the defaults, so that the same request looks the same from every interface.
+    given, defaults = vars(ReadOptions(**chosen)), vars(ReadOptions())
+    return {name: value for name, value in given.items() if value and value != defaults[name]}

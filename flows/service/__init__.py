@@ -1,0 +1,1 @@
+"""`gadmore up`: the servers, the worker and the deployments on this machine."""

@@ -1,0 +1,189 @@
+"""Start everything, in order, and keep watch until a signal or a failure."""
+
+import os
+import signal
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+from filelock import FileLock, Timeout
+
+from data_contracts.errors import UserError
+from flows import children
+from flows.addresses import is_web_address, without_credentials
+from flows.home import home, lock_file, room_at_home
+from flows.mlflow_address import artifact_root, tracking_uri
+from flows.retraining.request import default_folder
+from flows.service.processes import Process, log_folder
+
+DEPLOYMENTS = Path(__file__).with_name("prefect.yaml")
+HOST, POOL = "127.0.0.1", "gadmore"
+
+
+@dataclass(frozen=True)
+class Service:
+    prefect_port: int
+    mlflow_port: int
+    deployments: Path
+    limit: int  # flow runs at once
+
+    @property
+    def prefect_url(self) -> str:
+        return f"http://{HOST}:{self.prefect_port}"
+
+    @property
+    def mlflow_url(self) -> str:
+        return f"http://{HOST}:{self.mlflow_port}"
+
+
+def serve(service: Service) -> None:
+    """Returns after Ctrl-C or SIGTERM, once every child has stopped."""
+    _forget_own_address(service)
+    with room_at_home(), _alone_at_home(service), ExitStack() as stack:
+        children.stop_orphans()
+        _check_ports(service)
+        try:
+            print("Starting Prefect and MLflow", flush=True)
+            processes = _start(service, stack)
+            print(_greeting(service), flush=True)
+            while True:
+                for process in processes:
+                    process.check_running()
+                time.sleep(1)
+        except KeyboardInterrupt:
+            print("Stopping", flush=True)
+        finally:
+            for number in (signal.SIGINT, signal.SIGTERM):  # a second one would strand the rest
+                signal.signal(number, signal.SIG_IGN)
+
+
+def _start(service: Service, stack: ExitStack) -> list[Process]:
+    """They stop in the reverse order, so that a run can still report how it ended."""
+    env, api = _prefect_environment(service), f"{service.prefect_url}/api"
+    app = ["uvicorn", "--factory", "flows.service.apps:prefect_app", "--no-access-log"]
+    address = ["--host", HOST, "--port"]
+    # A first start migrates the database, which two processes must not do together.
+    with FileLock(lock_file("prefect")):
+        prefect = stack.enter_context(
+            Process("prefect", [*app, *address, service.prefect_port], env)
+        )
+        servers = [prefect]
+        from flows.tracking import end_abandoned_runs  # slow to import, so while Prefect starts
+
+        end_abandoned_runs()  # this also creates MLflow's database, before its server would
+        stack.callback(end_abandoned_runs)
+        if _serves_mlflow():
+            server = ["mlflow", "server", "--app-name", "gadmore", "--workers", 1]
+            store = {
+                "MLFLOW_BACKEND_STORE_URI": tracking_uri(),  # it may hold a password
+                "MLFLOW_DEFAULT_ARTIFACT_ROOT": artifact_root(),
+                "MLFLOW_ENABLE_AI_GATEWAY": "false",
+                "MLFLOW_SERVE_ARTIFACTS": "false",
+                "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+            }
+            arguments = [*server, *address, service.mlflow_port]
+            servers.append(stack.enter_context(Process("mlflow", arguments, store)))
+        prefect.wait_until(lambda: _answers(f"{api}/health"))
+
+    start = ["prefect", "worker", "start", "--pool", POOL, "--type", "process"]
+    worker = stack.enter_context(Process("worker", [*start, "--limit", service.limit], env))
+    worker.wait_until(lambda: _answers(f"{api}/work_pools/{POOL}"))  # which it creates
+    deploy = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", service.deployments]
+    with Process("deploy", deploy, env) as deploying:
+        deploying.wait_for_success()
+    if _serves_mlflow():
+        servers[-1].wait_until(lambda: _answers(f"{service.mlflow_url}/health"))
+    return [*servers, worker]
+
+
+def _prefect_environment(service: Service) -> dict[str, str]:
+    defaults = {
+        "PREFECT_HOME": str(home() / "prefect"),
+        "PREFECT_WORKER_QUERY_SECONDS": "2",
+        "PREFECT_UI_STATIC_DIRECTORY": str(home() / "prefect" / "ui"),
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+    }
+    env = {name: os.environ.get(name, value) for name, value in defaults.items()}
+    if password := os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):
+        env["PREFECT_API_AUTH_STRING"] = password
+    if mirror := os.environ.get("GADMORE_DATA_MIRROR"):  # runs start in other folders
+        is_path = not (is_web_address(mirror) or mirror.startswith("file:"))
+        env["GADMORE_DATA_MIRROR"] = str(Path(mirror).expanduser().resolve()) if is_path else mirror
+    return env | {
+        "GADMORE_HOME": str(home()),
+        "PREFECT_API_URL": f"{service.prefect_url}/api",
+        "PREFECT_UI_API_URL": "/api",
+        "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": service.prefect_url,
+    }
+
+
+def _forget_own_address(service: Service) -> None:
+    """A shell may hold the address that an earlier start printed, which is ours to serve again."""
+    named = urlsplit(tracking_uri())
+    if named.netloc in (f"{HOST}:{service.mlflow_port}", f"localhost:{service.mlflow_port}"):
+        del os.environ["MLFLOW_TRACKING_URI"]
+    elif named.scheme == "sqlite" and not named.path.startswith("//"):  # runs start elsewhere
+        os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{Path(named.path[1:]).resolve()}"
+
+
+def _serves_mlflow() -> bool:
+    return not is_web_address(tracking_uri())
+
+
+@contextmanager
+def _alone_at_home(service: Service) -> Iterator[None]:
+    note = log_folder() / "addresses.txt"
+    try:
+        lock = FileLock(lock_file("up"), timeout=0).acquire()
+    except Timeout:
+        addresses = note.read_text(encoding="utf-8")
+        raise UserError(f"gadmore up is already running for {home()}, {addresses}") from None
+    with lock:
+        ports = f"on ports {service.prefect_port} and {service.mlflow_port}"
+        note.write_text(f"{ports}, as process {os.getpid()}", encoding="utf-8")
+        yield
+
+
+def _check_ports(service: Service) -> None:
+    ports = {"--prefect-port": service.prefect_port}
+    if _serves_mlflow():
+        ports["--mlflow-port"] = service.mlflow_port
+    with ExitStack() as held:
+        for flag, port in ports.items():
+            try:
+                held.enter_context(socket.create_server((HOST, port)))
+            except OSError as error:
+                raise UserError(
+                    f"cannot use port {port} ({os.strerror(error.errno or 0)}); stop what is using "
+                    f"it, or choose another with {flag}"
+                ) from None
+
+
+def _answers(url: str) -> bool:
+    user, _, password = os.environ.get("PREFECT_SERVER_API_AUTH_STRING", "").partition(":")
+    try:
+        return httpx.get(url, auth=(user, password), trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+def _greeting(service: Service) -> str:
+    mlflow = service.mlflow_url if _serves_mlflow() else without_credentials(tracking_uri())
+    return f"""
+Prefect     {service.prefect_url}
+MLflow      {mlflow.rstrip("/")}/#/experiments?workflowType=machine_learning
+Training    {default_folder("training")}
+Validation  {default_folder("validation")}
+Logs        {log_folder()}
+
+In another terminal:
+  export PREFECT_API_URL={service.prefect_url}/api
+  export MLFLOW_TRACKING_URI={mlflow}
+  prefect deployment run gadmore/retrain --watch
+
+Ready. Ctrl-C stops everything."""

@@ -1,0 +1,125 @@
+"""Retraining in this process, on a real Prefect server and a real registry."""
+
+import shutil
+
+import pandas as pd
+import pytest
+from mlflow import MlflowClient
+from sklearn.metrics import roc_auc_score
+
+from data_contracts.errors import UserError
+from data_contracts.readers import read_labelled_graph
+from flows.cli import main
+from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES
+from flows.mlflow_address import tracking_uri
+from flows.retraining import validation
+from flows.retraining.flow import retrain
+from flows.scoring.folders import GraphFiles
+from flows.scoring.models import open_detector
+from flows.tracking import Registry
+from tests.support import EXAMPLE, by_node, mlflow_runs, planted_graph, save_graph
+
+pytestmark = pytest.mark.usefixtures("prefect_server")
+
+SHORT = {"reconstruction.training.epochs": 1}
+GOOD = SHORT | {"num_tasks": 12}
+POOR = SHORT | {"num_tasks": 1, "router.steps": 10, "router.learning_rate": 1.0}
+PAPER = {"method": "gadmore", "suite": "demo", "settings": {"training.epochs": 1}}
+
+
+@pytest.fixture(autouse=True)
+def few_generated_graphs(monkeypatch, tmp_path):
+    monkeypatch.setattr(validation, "NUM_GENERATED", 4)
+    monkeypatch.chdir(tmp_path)
+
+
+def champion(name="gadmore"):
+    return Registry(name).champion().number
+
+
+def test_a_better_model_is_promoted_a_worse_one_is_not_and_a_rollback_holds(capsys, tmp_path):
+    assert retrain(suite="demo", settings=POOR).outcome == "promoted"
+    assert retrain(suite="demo", settings=GOOD).outcome == "promoted"
+    assert retrain(suite="demo", settings=POOR, seed=1).outcome == "rejected"
+    assert champion() == 2
+    versions = Registry("gadmore").versions()
+    assert [one.tags["decision"] for one in versions] == ["promoted", "promoted", "rejected"]
+
+    first, better, worse = (run.data.metrics for run in mlflow_runs(tracking_uri()))
+    assert better["auroc/champion/mean"] == first["auroc/candidate/mean"]
+    assert worse["auroc/champion/mean"] == better["auroc/candidate/mean"]
+    assert better["auroc/candidate/mean"] > max(
+        first["auroc/candidate/mean"], worse["auroc/candidate/mean"]
+    )
+
+    assert main(["rollback"]) == 0 and champion() == 1
+    assert "rolled back" in retrain(suite="demo", settings=GOOD).reason
+    assert (champion(), len(Registry("gadmore").versions())) == (1, 3)
+    assert [main(["rollback"]), main(["rollback", "--to", "7"])] == [2, 2]
+    assert "it has 1, 2, 3" in capsys.readouterr().err
+    assert main(["rollback", "--to", "2"]) == 0 and champion() == 2
+    assert not (tmp_path / "mlflow.db").exists()  # MLflow's default store
+
+
+def test_it_skips_until_the_data_or_the_settings_change(home):
+    def outcome(**changes):
+        return retrain(**PAPER | changes).outcome
+
+    assert [outcome(), outcome(), outcome(force=True)] == ["promoted", "skipped", "unchanged"]
+    own = save_graph(home / "graphs" / "training" / "own.npz", planted_graph())
+    assert outcome() != "skipped"
+    own.rename(own.with_name("renamed.npz"))
+    assert outcome() == "skipped"
+    assert outcome(settings={"training.epochs": 2}) != "skipped"
+    assert len(Registry("gadmore-paper").versions()) == 3
+    assert Registry("gadmore").versions() == []
+
+
+def test_own_graphs_train_and_validate_but_never_both(home):
+    graphs, held_out = home / "graphs", planted_graph(seed=1)
+    save_graph(graphs / "training" / "own.npz", planted_graph())
+    shutil.copy(EXAMPLE[0], graphs / "training" / "march.csv")
+    save_graph(graphs / "validation" / "disguised.npz", planted_graph(), slice(None, None, -1))
+    save_graph(graphs / "validation" / "held-out.npz", held_out)
+    partly = pd.DataFrame({"node_id": range(300), "label": held_out.labels.astype(int)})[::2]
+    partly.to_csv(graphs / "validation" / "held-out.labels.csv", index=False)
+    retrain(**PAPER)
+
+    [run] = mlflow_runs(tracking_uri())
+    scores = by_node(open_detector("models:/gadmore-paper@champion"), held_out.graph)
+    metrics = run.data.metrics
+    assert metrics["auroc/candidate/own"] == pytest.approx(
+        roc_auc_score(partly["label"], scores[::2])
+    )
+    both = metrics["auroc/candidate/own"] + metrics["auroc/candidate/generated"]
+    assert metrics["auroc/candidate/mean"] == pytest.approx(both / 2)
+    card = MlflowClient(tracking_uri()).get_model_version("gadmore-paper", "1").description
+    assert "march.csv, own.npz" in card and "disguised.npz, as the model trains on it" in card
+    used = {one.dataset.name: one.tags[0].value for one in run.inputs.dataset_inputs}
+    assert (used["march.csv"], used["held-out.npz"]) == ("training", "validation")
+
+
+def test_a_validation_graph_without_labels_stops_the_run_before_training(home):
+    (home / "graphs" / "validation").mkdir(parents=True)
+    shutil.copy(EXAMPLE[0], home / "graphs" / "validation")
+    with pytest.raises(UserError, match=r"payments\.csv: a validation graph needs labels"):
+        retrain(**PAPER)
+    assert not (home / "cache" / "models").exists()
+
+
+def test_our_loader_runs_none_of_a_registered_models_code(home, tmp_path):
+    retrain(**PAPER)
+    [code] = home.glob("artifacts/*/artifacts/model/code/*.py")
+    code.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    assert len(open_detector("models:/gadmore-paper/1").score(planted_graph().graph)) == 300
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_benchmark_target_never_validates_in_any_format(real_graphs, tmp_path):
+    files = {one.name: real_graphs / one.origin.name for one in CATALOGUE}
+    shapes = {
+        name: validation.shape_of(read_labelled_graph(files[name]).graph) for name in TARGET_SHAPES
+    }
+    assert shapes == TARGET_SHAPES
+    copy = save_graph(tmp_path / "mine.npz", read_labelled_graph(files["books"]))
+    assert "target" in validation.why_unfit(GraphFiles("mine", copy), {}, [])

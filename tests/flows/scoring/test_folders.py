@@ -1,0 +1,62 @@
+import pytest
+
+from data_contracts.errors import UserError
+from flows.scoring.folders import checked_options, graphs_at
+
+
+def found(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    return graphs_at(folder)
+
+
+@pytest.mark.parametrize(
+    ("edges", "nodes"),
+    [
+        ("march.csv", "march.nodes.csv"),
+        ("March.CSV.gz", "march_Nodes.xlsx"),
+        ("2024.03-edges.parquet", "2024.03 - nodes.tsv"),
+        ("bank/edges.csv", "bank/nodes.csv"),
+        ("g.pt.zip", "g.nodes.csv"),
+    ],
+)
+def test_a_node_table_joins_the_graph_of_its_name(tmp_path, edges, nodes):
+    [graph] = found(tmp_path, edges, nodes, ".DS_Store", "~$open.xlsx", "README.md")
+    assert (graph.name, graph.nodes, graph.problem) == (edges, tmp_path / nodes, None)
+
+
+def test_a_word_that_only_ends_in_nodes_names_a_graph(tmp_path):
+    graphs = found(tmp_path, "a.csv", "anodes.csv", "b/a.nodes.csv", "b/a.npz", "data.json")
+    assert [(one.name, bool(one.nodes)) for one in graphs] == [
+        ("a.csv", False),
+        ("anodes.csv", False),
+        ("b/a.npz", True),
+        ("data.json", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["april.nodes.csv"], "no graph beside it"),
+        (["a.csv", "a.nodes.csv", "a.nodes.xlsx"], "not clear which"),
+    ],
+)
+def test_a_stray_or_doubled_node_table_is_an_error(tmp_path, names, message):
+    [graph] = found(tmp_path, *names)
+    with pytest.raises(UserError, match=message):
+        graph.read({})
+
+
+def test_a_link_back_to_the_folder_is_not_followed(tmp_path):
+    (tmp_path / "again").symlink_to(tmp_path)
+    assert [graph.name for graph in found(tmp_path, "a.csv")] == ["a.csv"]
+
+
+def test_options_are_checked_and_defaults_dropped():
+    assert checked_options({"peer-group": "kind", "exclude": [], "encoding": "utf-8"}) == {
+        "peer_group": "kind"
+    }
+    with pytest.raises(UserError, match="no option sender"):
+        checked_options({"sender": "a"})

@@ -1,0 +1,216 @@
+"""`gadmore up`, and all that a team does with it, on real servers on loopback."""
+
+import shutil
+import socket
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import httpx
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from mlflow import MlflowClient
+from pandas.testing import assert_frame_equal
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from gadmore_core import Detector, read_graph
+from tests.support import (
+    EXAMPLE,
+    SCRIPTS,
+    answers,
+    free_port,
+    in_background,
+    mlflow_runs,
+    planted_graph,
+    run_command,
+    user_environment,
+    wait_for,
+)
+
+CHAMPION = "models:/gadmore@champion"
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    """Started from a folder that holds an unrelated `flows` package."""
+    home, work = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
+    (work / "flows").mkdir()
+    (work / "flows" / "__init__.py").write_text("raise SystemExit('the wrong flows')")
+    prefect, mlflow = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+    up = ("up", "--prefect-port", httpx.URL(prefect).port, "--mlflow-port", httpx.URL(mlflow).port)
+    with in_background("gadmore", *up, env=user_environment(home), folder=work) as process:
+        log = work / "up.log"
+        wait_for(lambda: "Ready" in log.read_text() or process.poll() is not None)
+        assert process.poll() is None, log.read_text()
+        lines = [line.split()[-1] for line in log.read_text().splitlines() if "export " in line]
+        env = user_environment(home, **dict(line.split("=") for line in lines))
+        env["PREFECT_HOME"] = str(work / "prefect")
+        yield SimpleNamespace(**locals(), api=f"{prefect}/api")
+
+
+@pytest.fixture(scope="module")
+def champion(service):
+    """The detector that a run of gadmore/retrain, started by a schedule, put in service."""
+    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/retrain").json()
+    url = f"{service.api}/deployments/{deployment['id']}"
+    start = datetime.now(UTC) + timedelta(seconds=8)
+    schedule = {
+        "schedule": {"rrule": f"DTSTART:{start:%Y%m%dT%H%M%SZ}\nRRULE:FREQ=DAILY;COUNT=1"},
+        "parameters": {"suite": "demo", "settings": {"num_tasks": 5}},
+    }
+    httpx.post(f"{url}/schedules", json=[schedule]).raise_for_status()
+    httpx.post(f"{url}/schedule").raise_for_status()  # the scheduler's own step, without its wait
+
+    ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
+    [run] = wait_for(lambda: httpx.post(f"{service.api}/flow_runs/filter", json=ended).json())
+    assert run["state_type"] == "COMPLETED", (service.home / "logs" / "worker.log").read_text()
+    version = MlflowClient(service.mlflow).get_model_version_by_alias("gadmore", "champion")
+    folder = service.home / "artifacts" / version.run_id / "artifacts" / "model"
+    detector = Detector.load(folder / "data" / "model.safetensors")
+    return SimpleNamespace(run=run, version=version, folder=folder, detector=detector)
+
+
+def test_it_deploys_three_flows_and_schedules_retraining_weekly(service):
+    deployments = httpx.post(f"{service.api}/deployments/filter").json()
+    schedules = {
+        one["name"]: [s["schedule"]["cron"] for s in one["schedules"]] for one in deployments
+    }
+    assert schedules == {"full-benchmark": [], "retrain": ["0 3 * * 1"], "score": []}
+    assert "<html" in httpx.get(service.mlflow).text
+    assert "<html" in httpx.get(f"{service.prefect}/runs", follow_redirects=True).text
+
+
+def test_it_listens_on_loopback_alone(service):
+    children = psutil.Process(service.process.pid).children(recursive=True)
+    sockets = [
+        one for child in children for one in child.net_connections() if one.status == "LISTEN"
+    ]
+    listening = {f"http://{one.laddr.ip}:{one.laddr.port}" for one in sockets}
+    assert listening == {service.prefect, service.mlflow}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://example.org"},
+        {"Origin": "http://127.0.0.1:9"},
+        {"Origin": "null"},
+        {"Host": "example.org", "Origin": "http://example.org"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "iframe"},
+    ],
+)
+def test_only_its_own_pages_can_use_either_server(service, headers):
+    for server, path in (
+        (service.prefect, "/api/flow_runs/filter"),
+        (service.mlflow, "/api/2.0/mlflow/experiments/search"),
+    ):
+        body = {"max_results": 1} if server == service.mlflow else {}
+        assert httpx.post(server + path, json=body, headers=headers).status_code == 403
+        assert httpx.post(server + path, json=body, headers={"Origin": server}).status_code == 200
+
+
+def test_another_page_cannot_open_a_websocket(service):
+    url = f"{service.api}/events/in".replace("http", "ws", 1)
+    connect(url, subprotocols=["prefect"]).close()
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(url, subprotocols=["prefect"], origin="https://example.org")
+
+
+def test_a_second_start_on_the_same_home_disturbs_nothing(service):
+    done = run_command("gadmore", *service.up, env=service.env)
+    assert done.returncode == 2
+    assert "already running" in done.stderr and str(service.up[2]) in done.stderr
+    assert answers(f"{service.api}/health")
+
+
+@pytest.mark.parametrize("flag", ["--prefect-port", "--mlflow-port"])
+def test_a_taken_port_is_named(home, flag):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        ports = {"--prefect-port": free_port(), "--mlflow-port": free_port(), flag: port}
+        arguments = [part for pair in ports.items() for part in pair]
+        done = run_command("gadmore", "up", *arguments, env=user_environment(home))
+    assert done.returncode == 2
+    assert f"port {port}" in done.stderr and flag in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_schedule_fires_and_registers_a_champion_with_a_card_and_no_pickle(champion):
+    assert champion.run["auto_scheduled"]
+    assert "Promoted" in champion.version.description
+    assert "generated-papers" in champion.version.description
+    files = {path.suffix for path in champion.folder.rglob("*") if path.is_file()}
+    assert files == {"", ".yaml", ".txt", ".md", ".py", ".safetensors"}
+    assert "signature:" in (champion.folder / "MLmodel").read_text()
+
+
+def test_the_command_line_scores_with_the_champion_as_python_does(service, champion):
+    arguments = ("score", EXAMPLE[0], "--nodes", EXAMPLE[1], "--model", CHAMPION, "-o", "s.parquet")
+    done = run_command("gadmore", *arguments, env=service.env, cwd=service.work)
+    assert done.returncode == 0, done.stderr
+    expected = champion.detector.score(read_graph(*EXAMPLE))
+    assert_frame_equal(pd.read_parquet(service.work / "s.parquet"), expected, check_exact=True)
+
+
+def test_the_served_champion_scores_as_python_does(service, champion):
+    port, graph = free_port(), planted_graph().graph
+    serve = ("models", "serve", "-m", CHAMPION, "--env-manager", "local", "-p", port)
+    env = service.env | {"MLFLOW_ALLOW_PICKLE_DESERIALIZATION": "false"}
+    env["PATH"] = f"{SCRIPTS}:{env['PATH']}"
+
+    def ask(**inputs):
+        url = f"http://127.0.0.1:{port}/invocations"
+        return httpx.post(url, json={"inputs": inputs}, timeout=120).json()
+
+    edges, nodes = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in EXAMPLE)
+    with in_background("mlflow", *serve, env=env, folder=service.work):
+        wait_for(lambda: answers(f"http://127.0.0.1:{port}/ping"))
+        of_arrays = ask(x=graph.x.tolist(), edge_index=graph.edge_index.tolist())
+        of_tables = ask(edges=edges.to_dict("records"), nodes=nodes.to_dict("list"))
+        refusals = [ask(x=[[1], [2]], edge_index=[[0.7], [1]]), ask(edges=str(EXAMPLE[0]))]
+
+    for answer, given in ((of_arrays, graph), (of_tables, read_graph(*EXAMPLE))):
+        served, expected = pd.DataFrame(answer["predictions"]), champion.detector.score(given)
+        for column in ("node_id", "score", "flagged", "reason"):
+            assert np.array_equal(served[column], expected[column])
+    assert "names node 0.7" in refusals[0]["message"]
+    assert "list of records" in refusals[1]["message"]
+
+
+def test_the_score_deployment_uses_the_champion_and_fails_for_a_bad_file(service, champion):
+    folder = service.work / "graphs"
+    folder.mkdir()
+    (folder / "broken.npz").write_text("not a graph")
+    shutil.copy(EXAMPLE[0], folder / "march.csv")
+    run = ("deployment", "run", "gadmore/score", "--watch", "--watch-interval", 1)
+    done = run_command("prefect", *run, "-p", f"path={folder}", env=service.env)
+    assert done.returncode == 1
+
+    runs = {one.info.run_name: one for one in mlflow_runs(service.mlflow)}
+    statuses = [runs[name].info.status for name in (f"score {folder}", "broken.npz", "march.csv")]
+    assert statuses == ["FAILED", "FAILED", "FINISHED"]
+    assert runs["march.csv"].data.params["model"] == "models:/gadmore/1"
+    [logged] = service.home.glob("artifacts/*/artifacts/march.csv.scores.csv")
+    expected = champion.detector.score(read_graph(EXAMPLE[0]))["score"]
+    assert pd.read_csv(logged)["score"].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_sigterm_stops_every_child_and_ends_the_run_in_progress(service):
+    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/full-benchmark").json()
+    endless = {
+        "suite": "demo",
+        "methods": "gadmore",
+        "settings": {"gadmore.training.epochs": 99999},
+    }
+    url = f"{service.api}/deployments/{deployment['id']}/create_flow_run"
+    httpx.post(url, json={"parameters": endless}).raise_for_status()
+    wait_for(lambda: "gadmore seed 0" in [run.info.run_name for run in mlflow_runs(service.mlflow)])
+
+    children = psutil.Process(service.process.pid).children(recursive=True)
+    service.process.terminate()
+    assert service.process.wait(timeout=90) == 0
+    assert len(children) >= 4
+    assert [one for one in children if one.is_running() and one.status() != "zombie"] == []
+    runs = mlflow_runs(f"sqlite:///{service.home}/mlflow.db")
+    assert [run.info.status for run in runs[-2:]] == ["KILLED", "KILLED"]
