@@ -19,6 +19,7 @@ _SECTIONS = (
     "stages",
     "peers",
     "paper",
+    "interfaces",
     "shapes",
     "payments",
     "training",

@@ -9,6 +9,7 @@ from benchmarks.speed._files import GraphFiles, read_scores, write_matrices, wri
 from benchmarks.speed._generators import Planted, power_law
 from benchmarks.speed._processes import Cost, command_cost, isolated, script
 from benchmarks.speed._report import COST_COLUMNS, Goals, cost_cells
+from data_contracts.storage.ranking import write_ranking
 
 SCORED_COLUMNS = (*COST_COLUMNS, "AUROC")
 
@@ -52,6 +53,12 @@ class Bench:
 
 
 _once = cache(isolated)
+
+
+def score_in_python(files: GraphFiles, output: Path) -> None:
+    from gadmore_core import Detector, read_graph  # here, so that peers run without torch
+
+    write_ranking(output, Detector.pretrained().score(read_graph(files.graph, files.nodes)))
 
 
 def _score_file(files: GraphFiles, output: Path) -> Scored:

@@ -13,13 +13,11 @@ from time import perf_counter
 
 import psutil
 
-from benchmarks.speed._bench import Bench
+from benchmarks.speed._bench import Bench, score_in_python
 from benchmarks.speed._files import GraphFiles
 from benchmarks.speed._processes import Cost, isolated, peak_gib
 from benchmarks.speed._report import COST_COLUMNS, cost_cells
 from benchmarks.tables import print_header, print_row
-from data_contracts.storage.ranking import write_ranking
-from gadmore_core import Detector, read_graph
 
 _STAGES = {
     "data_contracts.readers": "Read",
@@ -45,11 +43,8 @@ def report(bench: Bench) -> None:
 
 
 def _profile(warm_up: GraphFiles, files: GraphFiles, output: Path) -> dict[str, Cost]:
-    def score(path: Path) -> None:
-        write_ranking(output, Detector.pretrained().score(read_graph(path)))
-
-    score(warm_up.graph)
-    return _cost_by_stage(lambda: score(files.graph))
+    score_in_python(warm_up, output)
+    return _cost_by_stage(lambda: score_in_python(files, output))
 
 
 def _cost_by_stage(work: Callable[[], object]) -> dict[str, Cost]:
