@@ -19,7 +19,7 @@ from flows.datasets.catalogue import Dataset, RemoteFile
 from flows.datasets.suites import SUITES
 
 blob_id, victim = sys.argv[1:]
-mirrored = Dataset("mirrored", "source", "generated", RemoteFile("https://x.invalid/g.npz", blob_id))
+mirrored = Dataset("mirrored", "source", "generated", RemoteFile("mirror/g.npz", blob_id))
 SUITES["demo"] = replace(SUITES["demo"], datasets=(SUITES["demo"].datasets[1], mirrored))
 
 def resolve_and_arm(entrypoint):

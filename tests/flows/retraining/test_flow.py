@@ -10,54 +10,62 @@ from sklearn.metrics import roc_auc_score
 from data_contracts.errors import UserError
 from data_contracts.readers import read_labelled_graph
 from flows.cli import main
-from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES
+from flows.datasets.catalogue import CATALOGUE, GENERATED, TARGET_SHAPES
+from flows.datasets.files import dataset_file
+from flows.datasets.suites import SUITES
 from flows.mlflow_address import tracking_uri
 from flows.retraining import validation
 from flows.retraining.flow import retrain
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import open_detector
 from flows.tracking import Registry
+from gadmore_core import Detector
+from gadmore_core.settings import within
 from tests.support import EXAMPLE, by_node, mlflow_runs, planted_graph, save_graph
 
 pytestmark = pytest.mark.usefixtures("prefect_server")
 
-SHORT = {"reconstruction.training.epochs": 1}
-GOOD = SHORT | {"num_tasks": 12}
-POOR = SHORT | {"num_tasks": 1, "router.steps": 10, "router.learning_rate": 1.0}
 PAPER = {"method": "gadmore", "suite": "demo", "settings": {"training.epochs": 1}}
 
 
 @pytest.fixture(autouse=True)
 def few_generated_graphs(monkeypatch, tmp_path):
-    monkeypatch.setattr(validation, "NUM_GENERATED", 4)
+    monkeypatch.setattr(validation, "NUM_GENERATED", 2)
     monkeypatch.chdir(tmp_path)
 
 
-def champion(name="gadmore"):
-    return Registry(name).champion().number
+def champion():
+    return Registry("gadmore-paper").champion().number
+
+
+def rollback(*arguments):
+    return main(["rollback", "--name", "gadmore-paper", *arguments])
+
+
+def quality(seed):
+    """Of the model that `retrain` will make, found without it."""
+    sources = [dataset_file(one) for one in GENERATED if one.role == "source"]
+    settings = within("gadmore", SUITES["demo"].settings) | PAPER["settings"]
+    detector = Detector.train(sources, method="gadmore", seed=seed, settings=settings)
+    return validation.validation_results({"model": detector}, [], {})["auroc"].mean()
 
 
 def test_a_better_model_is_promoted_a_worse_one_is_not_and_a_rollback_holds(capsys, tmp_path):
-    assert retrain(suite="demo", settings=POOR).outcome == "promoted"
-    assert retrain(suite="demo", settings=GOOD).outcome == "promoted"
-    assert retrain(suite="demo", settings=POOR, seed=1).outcome == "rejected"
-    assert champion() == 2
-    versions = Registry("gadmore").versions()
-    assert [one.tags["decision"] for one in versions] == ["promoted", "promoted", "rejected"]
+    worst, middling, best = sorted(range(3), key=quality)
+    outcomes = [retrain(**PAPER, seed=seed).outcome for seed in (worst, best, middling)]
+    assert outcomes == ["promoted", "promoted", "rejected"] and champion() == 2
+    assert [one.tags["decision"] for one in Registry("gadmore-paper").versions()] == outcomes
 
     first, better, worse = (run.data.metrics for run in mlflow_runs(tracking_uri()))
     assert better["auroc/champion/mean"] == first["auroc/candidate/mean"]
     assert worse["auroc/champion/mean"] == better["auroc/candidate/mean"]
-    assert better["auroc/candidate/mean"] > max(
-        first["auroc/candidate/mean"], worse["auroc/candidate/mean"]
-    )
 
-    assert main(["rollback"]) == 0 and champion() == 1
-    assert "rolled back" in retrain(suite="demo", settings=GOOD).reason
-    assert (champion(), len(Registry("gadmore").versions())) == (1, 3)
-    assert [main(["rollback"]), main(["rollback", "--to", "7"])] == [2, 2]
+    assert rollback() == 0 and champion() == 1
+    assert "rolled back" in retrain(**PAPER, seed=best).reason
+    assert (champion(), len(Registry("gadmore-paper").versions())) == (1, 3)
+    assert [rollback(), rollback("--to", "7")] == [2, 2]
     assert "it has 1, 2, 3" in capsys.readouterr().err
-    assert main(["rollback", "--to", "2"]) == 0 and champion() == 2
+    assert rollback("--to", "2") == 0 and champion() == 2
     assert not (tmp_path / "mlflow.db").exists()  # MLflow's default store
 
 

@@ -78,8 +78,9 @@ def test_it_deploys_three_flows_and_schedules_retraining_weekly(service):
         one["name"]: [s["schedule"]["cron"] for s in one["schedules"]] for one in deployments
     }
     assert schedules == {"full-benchmark": [], "retrain": ["0 3 * * 1"], "score": []}
-    assert "<html" in httpx.get(service.mlflow).text
-    assert "<html" in httpx.get(f"{service.prefect}/runs", follow_redirects=True).text
+    for server in (service.mlflow, service.prefect):
+        page = httpx.get(server, headers={"Accept": "text/html"}, follow_redirects=True)
+        assert "<html" in page.text
 
 
 def test_it_listens_on_loopback_alone(service):
@@ -113,9 +114,12 @@ def test_only_its_own_pages_can_use_either_server(service, headers):
 
 def test_another_page_cannot_open_a_websocket(service):
     url = f"{service.api}/events/in".replace("http", "ws", 1)
-    connect(url, subprotocols=["prefect"]).close()
+    opened = []
     with pytest.raises(InvalidStatus, match="403"):
-        connect(url, subprotocols=["prefect"], origin="https://example.org")
+        for origin in (service.prefect, "https://example.org"):
+            with connect(url, subprotocols=["prefect"], origin=origin):
+                opened.append(origin)
+    assert opened == [service.prefect]
 
 
 def test_a_second_start_on_the_same_home_disturbs_nothing(service):
