@@ -6,8 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
+from gadmore_core.column_statistics import quantiles
 from gadmore_core.evidence import Edges
-from gadmore_core.features import quantiles
+from gadmore_core.parallel import in_parallel
+from gadmore_core.sparse_products import product
 
 _FAR_HOPS = 6
 
@@ -24,12 +26,16 @@ class Views(NamedTuple):
 def views_of(coordinates: Array, signals: Array, adjacency: sparse.csr_array) -> Views:
     edges = Edges(adjacency)
     own = _ranked(coordinates)
-    clustering = edges.mean_at_nodes(edges.triangles) / np.maximum(edges.degree - 1, 1)
+    clustering = (
+        edges.sum_at_nodes(edges.triangles) * edges.inverse_degree / np.maximum(edges.degree - 1, 1)
+    )
     bridges = edges.sum_at_nodes(edges.triangles == 0)
     evidence = _ranked(np.column_stack([signals, clustering, bridges]))
 
     def smoothed(values: Array) -> Array:
-        return (adjacency @ values + values) / (edges.degree[:, None] + 1).astype(np.float32)
+        return (product(adjacency, values) + values) / (edges.degree[:, None] + 1).astype(
+            np.float32
+        )
 
     near = smoothed(own)
     far = second = smoothed(near)
@@ -43,4 +49,5 @@ def views_of(coordinates: Array, signals: Array, adjacency: sparse.csr_array) ->
 
 
 def _ranked(columns: Array) -> Array:
-    return np.stack([quantiles(column) - 0.5 for column in columns.T], axis=1, dtype=np.float32)
+    ranked = in_parallel(lambda column: (quantiles(column) - 0.5).astype(np.float32), columns.T)
+    return np.stack(ranked, axis=1)

@@ -1,12 +1,10 @@
 """From a graph of any width to the model's input: aligned columns at each hop."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.adjacency import (
@@ -17,10 +15,13 @@ from gadmore_core.adjacency import (
 )
 from gadmore_core.alignment._laplacian_score import smoothest_columns
 from gadmore_core.alignment._settings import AlignmentSettings
+from gadmore_core.cache_lines import empty_rows
 from gadmore_core.features import dense, stored_by_density
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.parallel import filled, in_parallel, one_blas_thread
 from gadmore_core.principal_components import leading_columns, principal_components
+from gadmore_core.sparse_products import product
 
 
 @dataclass(frozen=True)
@@ -33,56 +34,78 @@ class AlignedGraph:
         return len(self.hops)
 
 
+@one_blas_thread()
 def align(
-    graph: Graph, settings: AlignmentSettings, options: PaperOptions | None = None
+    graph: Graph,
+    settings: AlignmentSettings,
+    options: PaperOptions | None = None,
+    adjacency: sparse.csr_array | None = None,
 ) -> AlignedGraph:
-    """Lines 3 and 4 of the paper's algorithm 1. It is fitted on this graph alone."""
-    options = options or PaperOptions()
-    adjacency = undirected_adjacency(graph)
-    # A self-loop says nothing about agreement with neighbours, so equation 4 leaves loops out.
-    between_neighbours = symmetrically_normalised(without_loops(adjacency))
-    hops = [_aligned_columns(graph.x, between_neighbours, settings, options)]
+    """Lines 3 and 4 of the paper's algorithm 1. It is fitted on this graph alone.
 
-    if options.add_self_loops:
-        adjacency = adjacency + sparse.eye_array(graph.num_nodes, dtype=np.float32, format="csr")
-    operator = symmetrically_normalised(adjacency)
-    for _ in range(settings.num_hops):
-        hops.append(operator @ hops[-1])
-    return AlignedGraph(np.stack(hops, axis=1), operator)
+    `adjacency` is the graph's without its loops, for a caller who has it already.
+    """
+    options = options or PaperOptions()
+    if adjacency is None:
+        adjacency = without_loops(undirected_adjacency(graph))
+    # A self-loop says nothing about agreement with neighbours, so equation 4 leaves loops out.
+    columns = _aligned_columns(graph.x, adjacency, settings, options)
+
+    source, target = graph.edge_index
+    loops = np.full(graph.num_nodes, options.add_self_loops, dtype=np.float32)
+    loops[source[source == target]] += 1
+    operator = symmetrically_normalised(adjacency + sparse.diags_array(loops, format="csr"))
+    hops = np.empty((graph.num_nodes, settings.num_hops + 1, columns.shape[1]), dtype=np.float32)
+    hops[:, 0] = columns
+    for hop in range(settings.num_hops):
+        hops[:, hop + 1] = columns = product(operator, columns)
+    return AlignedGraph(hops, operator)
 
 
 def _aligned_columns(
     features: Matrix,
-    normalised_adjacency: sparse.csr_array,
+    adjacency: sparse.csr_array,
     settings: AlignmentSettings,
     options: PaperOptions,
 ) -> Array:
     # A view only rescales the rows, so all views share one matrix, sparse or dense.
-    x = stored_by_density(features)
+    x = stored_by_density(features, np.float32)
     base_scale = np.ones(x.shape[0])
     if options.divide_by_row_sum:
-        base_scale = reciprocal_or_zero(x.sum(axis=1))
+        base_scale = reciprocal_or_zero(x.sum(axis=1, dtype=np.float64))
     if settings.plain_pca:
         return leading_columns(x, base_scale, settings.num_columns).astype(np.float32)
-    squared_norms = torch.from_numpy((x * x).sum(axis=1) * base_scale**2)
-    view_scales = {
-        curvature: round_trip_scale(squared_norms, squared_norms.new_tensor(curvature)).numpy()
-        for curvature, _ in settings.views
-    }
+    squared_norms = torch.from_numpy(_squared_norms(x) * base_scale**2)
+    aligned = empty_rows(x.shape[0], settings.num_columns)
+    aligned[:] = 0  # a view with too few columns is padded
+    curvatures, shares = zip(*settings.views, strict=True)
 
-    def columns_of(curvature: float, share: int) -> Array:
-        row_scale = base_scale * view_scales[curvature]
-        candidates = _candidates(x, row_scale, share * settings.candidates_per_column)
-        return smoothest_columns(candidates, normalised_adjacency, share)
+    def fill_view(view: int) -> None:
+        row_scale = filled(
+            base_scale.copy(),
+            lambda rows: base_scale[rows] * _curved(squared_norms[rows], curvatures[view]),
+        )
+        candidates = _candidates(x, row_scale, shares[view] * settings.candidates_per_column)
+        chosen = smoothest_columns(candidates, adjacency, shares[view])
+        own = aligned[:, sum(shares[:view]) :][:, : len(chosen)]
+        filled(own, lambda rows: candidates[rows].take(chosen, axis=1))
 
-    # One view's products are too small to share between cores, so each core takes whole views.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        chosen = list(pool.map(columns_of, *zip(*settings.views, strict=True)))
-    return np.concatenate(chosen, axis=1, dtype=np.float32)
+    in_parallel(fill_view, range(len(shares)))
+    return aligned
+
+
+def _curved(squared_norms: torch.Tensor, curvature: float) -> Array:
+    return round_trip_scale(squared_norms, squared_norms.new_tensor(curvature)).numpy()
+
+
+def _squared_norms(x: Matrix) -> Array:
+    if isinstance(x, sparse.csr_array):
+        return x.power(2).sum(axis=1)
+    return np.einsum("ij,ij->i", x, x, dtype=np.float64)
 
 
 def _candidates(x: Matrix, row_scale: Array, count: int) -> Array:
     """A view that is already narrow skips PCA and stays uncentred, as in the authors' release."""
     if x.shape[1] > count:
         return principal_components(x, row_scale, count)
-    return row_scale[:, None] * dense(x)
+    return filled(empty_rows(*x.shape), lambda rows: row_scale[rows, None] * dense(x[rows]))

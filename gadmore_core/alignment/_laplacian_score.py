@@ -4,22 +4,23 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
+from gadmore_core.adjacency import reciprocal_or_zero
+from gadmore_core.column_statistics import means_and_spreads
+from gadmore_core.sparse_products import agreement
 
 
-def laplacian_scores(columns: Array, normalised_adjacency: sparse.csr_array) -> Array:
+def laplacian_scores(columns: Array, adjacency: sparse.csr_array) -> Array:
     """Equation 4 for each standardised column, divided by the number of nodes. Lower is smoother.
 
     A constant column carries nothing, so it scores infinity instead of a perfect zero.
     """
-    centred = columns - columns.mean(axis=0)
-    varies = (columns != columns[0]).any(axis=0)
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    unit = (centred / np.where(varies, spread, 1)).astype(np.float32)
-    agreement = np.einsum("ij,ij->j", unit, normalised_adjacency @ unit, dtype=np.float64)
-    return np.where(varies, 1 - agreement, np.inf)
+    mean, spread = means_and_spreads(columns)
+    scale = reciprocal_or_zero(np.sqrt(np.diff(adjacency.indptr), dtype=np.float32))
+    total = agreement(adjacency, scale, columns, mean)
+    return np.where(spread > 0, 1 - total * reciprocal_or_zero(len(columns) * spread**2), np.inf)
 
 
-def smoothest_columns(columns: Array, normalised_adjacency: sparse.csr_array, count: int) -> Array:
-    """The `count` smoothest columns, unstandardised and smoothest first, padded with zeros."""
-    order = np.argsort(laplacian_scores(columns, normalised_adjacency), kind="stable")[:count]
-    return np.pad(columns[:, order], ((0, 0), (0, count - len(order))))
+def smoothest_columns(columns: Array, adjacency: sparse.csr_array, count: int) -> Array:
+    """The positions of at most `count` columns, smoothest first."""
+    # Rounded, so that copies of a column keep their order wherever they lie in a vector register.
+    return np.argsort(laplacian_scores(columns, adjacency).round(12), kind="stable")[:count]

@@ -12,7 +12,7 @@ from data_contracts.wording import counted
 from gadmore_core import spelling
 from gadmore_core.behaviour._events import Events, Side
 from gadmore_core.behaviour._measure import Measure
-from gadmore_core.features import quantiles
+from gadmore_core.column_statistics import quantiles
 
 _SIZE_WEIGHT = 0.5  # being busy is mostly innocent
 _PRIOR_EDGES = 10  # a node with fewer says little about its mix of edges

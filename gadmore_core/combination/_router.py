@@ -9,19 +9,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy import special
 from torch import Tensor, nn
 from torch.nn import functional
 
 from data_contracts.graph import Array
 from gadmore_core.evidence import NUM_TRAITS, SIGNALS
 from gadmore_core.layers import Linear
+from gadmore_core.parallel import filled, one_blas_thread
 from gadmore_core.settings import Settings, bounded
 
 _KNEE = 2.0  # a signal's weight may differ below its median, up to here, and beyond
 _NUM_PIECES = 3
 _MAX_TRAIT = 3.0  # standard deviations; a stranger graph is treated like the nearest familiar one
-_BLOCK_ROWS = 65536
+_BLOCK_WIDTH = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,22 +80,32 @@ class EvidenceRouter(nn.Module):
         """`[nodes, signals]`. A row adds up to the node's log odds against a typical node's."""
         graph = self.standardised(torch.tensor(traits))[None]
         routes = [member(graph) for member in self.members]
-        to_signals = np.tile(np.eye(len(SIGNALS)), (_NUM_PIECES, 1))
-        blocks = []
-        for block in torch.tensor(signals).split(_BLOCK_ROWS):
-            values = pieces(block).double().numpy()
-            slopes = sum(_slopes(values, logits[0], weights[0]) for logits, weights in routes)
-            blocks.append((slopes * values) @ to_signals / len(routes))
-        return np.concatenate(blocks)
+        logits, weights = (torch.cat(part).double() for part in zip(*routes, strict=True))
+        priors, patterns = logits.softmax(dim=1).numpy(), weights.flatten(end_dim=1).numpy()
+
+        def of_block(rows: slice) -> Array:
+            values = pieces(torch.tensor(signals[rows])).numpy().T.astype(np.float64, order="C")
+            parts = _slopes(values, priors, patterns) * values
+            return parts.reshape(_NUM_PIECES, len(SIGNALS), -1).sum(axis=0).T
+
+        with one_blas_thread():
+            return filled(np.empty(signals.shape[::-1]).T, of_block, width=_BLOCK_WIDTH)
 
 
-def _slopes(values: Array, logits: Tensor, pattern_weights: Tensor) -> Array:
-    """Weights for each node's pieces whose dot product with them is exactly its score.
+def _slopes(values: Array, priors: Array, patterns: Array) -> Array:
+    """Weights for each node's pieces `[pieces, nodes]` whose dot product with them is its score.
 
-    The score is `s = log sum(p * exp(t))` over the patterns' priors `p` and sums `t`. Since
+    A member's score is `s = log sum(p * exp(t))` over its patterns' priors `p` and sums `t`. Since
     `exp(t) - 1 = t * exprel(t)`, it equals `sum(p * exprel(t) * t) / exprel(s)`.
     """
-    prior, weights = logits.double().softmax(dim=0).numpy(), pattern_weights.double().numpy()
-    sums = values @ weights.T
-    score = np.log(np.exp(sums) @ prior)
-    return (prior * special.exprel(sums) / special.exprel(score)[:, None]) @ weights
+    sums = (patterns @ values).reshape(*priors.shape, -1)
+    scores = np.log(priors[:, None] @ np.exp(sums))
+    shares = _exprel(sums)
+    shares /= _exprel(scores)
+    return (patterns.T * priors.ravel() / len(priors)) @ shares.reshape(len(patterns), -1)
+
+
+def _exprel(values: Array) -> Array:
+    """Several times faster than SciPy's, which is not vectorised."""
+    values = np.where(values == 0, 1e-300, values)
+    return np.expm1(values) / values

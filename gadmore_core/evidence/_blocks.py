@@ -2,59 +2,128 @@
 
 import numba
 import numpy as np
-from scipy import sparse
 
 from data_contracts.graph import Array
+from gadmore_core.cache_lines import LOOKAHEAD, prefetch
 from gadmore_core.evidence._edges import Edges
+from gadmore_core.parallel import over_blocks
 
 # Walks of two steps go only through each node's heaviest edges, so a hub costs no more than others.
 _MAX_EDGES_PER_NODE = 48
+_TABLE_BITS = 13  # a hash table with ample room for one node's walks
+_NOBODY = 2**32 - 1
+_WORK_PER_NODE = 32  # sizes the blocks
 
 
 def block_strength(edges: Edges, weight: Array) -> Array:
     """For each node, its overlap with the nodes that share two or more of its neighbours."""
-    one_way = sparse.csr_array((weight, (edges.tail, edges.head)), edges.adjacency.shape)
-    both_ways = one_way + one_way.T
-    cutoff = _cutoffs(both_ways.indptr, both_ways.data)
-    row_cutoff = np.repeat(cutoff, np.diff(both_ways.indptr))
-    both_ways.data[both_ways.data <= np.maximum(row_cutoff, cutoff[both_ways.indices])] = 0
-    both_ways.eliminate_zeros()
-    size = np.sqrt(0.5 + (both_ways * both_ways).sum(axis=1))
-    return _overlaps(both_ways.indptr, both_ways.indices, both_ways.data, size)
+    starts, num_nodes = edges.adjacency.indptr.astype(np.uint32), edges.num_nodes
+    neighbour, heft = np.empty(starts[-1], np.uint32), np.empty(starts[-1], weight.dtype)
+    _both_ways(edges.tail, edges.head, weight, starts.copy(), neighbour, heft)
+    cutoff, (size, strength) = np.zeros(num_nodes, weight.dtype), np.zeros((2, num_nodes))
+
+    def find_cutoffs(nodes: slice) -> None:
+        heaviest = np.empty(_MAX_EDGES_PER_NODE + 1, weight.dtype)
+        _cutoffs(starts[nodes.start :], heft, heaviest, cutoff[nodes])
+
+    def add_overlaps(nodes: slice) -> None:
+        keys, reached = np.full((2, 2**_TABLE_BITS), _NOBODY, np.uint32)
+        table = (keys, np.zeros((len(keys), 2), weight.dtype), reached)
+        _overlaps(nodes.start, nodes.stop, starts, neighbour, heft, size, *table, strength)
+
+    over_blocks(find_cutoffs, num_nodes, _WORK_PER_NODE)
+    _prune(starts, neighbour, heft, cutoff, size)
+    over_blocks(add_overlaps, num_nodes, _WORK_PER_NODE)
+    return np.cbrt(strength)
 
 
 @numba.njit(cache=True, nogil=True)
-def _cutoffs(starts: Array, weight: Array) -> Array:
+def _both_ways(
+    tail: Array, head: Array, weight: Array, free: Array, neighbour: Array, heft: Array
+) -> None:
+    last = len(head) - 1
+    for edge in range(len(tail)):
+        prefetch(free, head[min(edge + 2 * LOOKAHEAD, last)])
+        ahead = free[head[min(edge + LOOKAHEAD, last)]]
+        prefetch(neighbour, ahead)
+        prefetch(heft, ahead)
+        for node, other in ((tail[edge], head[edge]), (head[edge], tail[edge])):
+            neighbour[free[node]], heft[free[node]] = other, weight[edge]
+            free[node] += 1
+
+
+@numba.njit(cache=True, nogil=True)
+def _cutoffs(starts: Array, weight: Array, heaviest: Array, cutoff: Array) -> None:
     """The weight of each node's first edge beyond the limit. Ties go together, in any order."""
-    cutoff = np.zeros(len(starts) - 1)
     for node in range(len(cutoff)):
-        own = weight[starts[node] : starts[node + 1]]
-        if len(own) > _MAX_EDGES_PER_NODE:
-            cutoff[node] = np.sort(own)[-_MAX_EDGES_PER_NODE - 1]
-    return cutoff
+        if starts[node + 1] - starts[node] > _MAX_EDGES_PER_NODE:
+            for place in range(len(heaviest)):
+                heaviest[place] = 0
+            for edge in range(starts[node], starts[node + 1]):
+                value = weight[edge]
+                if value > heaviest[0]:  # an insertion into ascending order, without branches
+                    for place in range(_MAX_EDGES_PER_NODE):
+                        heaviest[place] = min(max(heaviest[place], value), heaviest[place + 1])
+                    heaviest[-1] = max(heaviest[-1], value)
+            cutoff[node] = heaviest[0]
 
 
 @numba.njit(cache=True, nogil=True)
-def _overlaps(starts: Array, neighbour: Array, weight: Array, size: Array) -> Array:
-    strength = np.zeros(len(size))
-    shared = np.zeros((len(size), 2))  # by other node: the walks' weight, and that of their pairs
-    reached = np.empty(_MAX_EDGES_PER_NODE**2, dtype=np.int64)
-    for node in range(len(size)):
+def _prune(starts: Array, neighbour: Array, weight: Array, cutoff: Array, size: Array) -> None:
+    """Keep, in place, the edges that pass both ends' cutoffs, and give each node's `size`."""
+    kept = begin = 0
+    for node in range(len(cutoff)):
+        first = kept
+        for edge in range(begin, starts[node + 1]):
+            other, value = neighbour[edge], weight[edge]
+            neighbour[kept], weight[kept] = other, value
+            kept += value > max(cutoff[node], cutoff[other])
+        begin, starts[node + 1] = starts[node + 1], kept
+        squares = 0.5
+        for edge in range(first, kept):
+            squares += weight[edge] ** 2
+        size[node] = squares**0.5
+
+
+@numba.njit(cache=True, nogil=True, error_model="numpy")
+def _overlaps(
+    first: int,
+    end: int,
+    starts: Array,
+    neighbour: Array,
+    weight: Array,
+    size: Array,
+    keys: Array,
+    shared: Array,
+    reached: Array,
+    strength: Array,
+) -> None:
+    """For each other node in `keys`, `shared` has the walks' weight and that of their pairs."""
+    last, mask = starts[-1] - 1, len(keys) - 1
+    for node in range(first, end):
         count = 0
         for edge in range(starts[node], starts[node + 1]):
-            for onward in range(starts[neighbour[edge]], starts[neighbour[edge] + 1]):
-                other, walk = neighbour[onward], weight[edge] * weight[onward]
-                if other > node and walk > 0:
-                    if shared[other, 0] == 0:
-                        reached[count] = other
-                        count += 1
-                    shared[other, 1] += walk * shared[other, 0]
-                    shared[other, 0] += walk
-        for other in reached[:count]:
-            if shared[other, 1] > 0:
+            prefetch(starts, neighbour[min(edge + LOOKAHEAD, last)])
+            ahead = starts[neighbour[min(edge + LOOKAHEAD // 2, last)]]
+            for offset in (0, 16):
+                prefetch(neighbour, ahead + offset)
+                prefetch(weight, ahead + offset)
+            middle, own = neighbour[edge], weight[edge]
+            for onward in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
+                other, walk = neighbour[onward], own * weight[onward]
+                slot = np.uint32(other * 2654435761) >> (32 - _TABLE_BITS) & mask
+                while (keys[slot] != other) & (keys[slot] != _NOBODY):
+                    slot = (slot + 1) & mask
+                reached[np.uint32(count)] = slot
+                count += keys[slot] == _NOBODY
+                keys[slot] = other
+                shared[slot, 1] += walk * shared[slot, 0]
+                shared[slot, 0] += walk
+        total = 0.0
+        for index in range(count):
+            slot = reached[index]
+            if shared[slot, 1] > 0 and keys[slot] != node:
                 # Cubed, so that a few close twins outweigh many chance overlaps.
-                overlap = (shared[other, 1] / (size[node] * size[other])) ** 3
-                strength[node] += overlap
-                strength[other] += overlap
-            shared[other, 0] = shared[other, 1] = 0
-    return strength ** (1 / 3)
+                total += (shared[slot, 1] / (size[node] * size[keys[slot]])) ** 3
+            keys[slot], shared[slot, 0], shared[slot, 1] = _NOBODY, 0, 0
+        strength[node] = total

@@ -10,10 +10,10 @@ from gadmore_core.evidence._attributes import attribute_signals
 from gadmore_core.evidence._connectivity import connectivity_signals
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._groups import group_signals
-from gadmore_core.evidence._likeness import likeness_of
 from gadmore_core.evidence._neighbours import neighbour_signals
 from gadmore_core.evidence._profiles import profiles_of
 from gadmore_core.evidence._signals import calibrated, centre_and_spread
+from gadmore_core.parallel import one_blas_thread, over_blocks
 
 NUM_TRAITS = 5
 
@@ -26,12 +26,13 @@ class Evidence:
     triangles: Array  # [num_nodes]
 
 
+@one_blas_thread()
 def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
     """`adjacency` is symmetric, 0/1 and without loops."""
     edges, profiles = Edges(adjacency), profiles_of(x)
-    likeness = likeness_of(edges, profiles.components)
+    among_neighbours, likeness = neighbour_signals(edges, profiles.components)
     raw = {
-        **neighbour_signals(edges, profiles, likeness),
+        **among_neighbours,
         **attribute_signals(profiles),
         **group_signals(edges, likeness),
         **connectivity_signals(edges),
@@ -43,6 +44,12 @@ def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
         np.median(raw["degree"]),
         np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
     ]
-    signals = {name: calibrated(name, values) for name, values in raw.items()}
+    names = list(raw)
+    blocks = over_blocks(
+        lambda some: {name: calibrated(name, raw[name]) for name in names[some]},
+        len(names),
+        edges.num_nodes,
+    )
+    signals = {name: values for block in blocks for name, values in block.items()}
     triangles = edges.sum_at_nodes(edges.triangles) / 2
     return Evidence(signals, np.array(traits, dtype=np.float32), profiles.coordinates, triangles)

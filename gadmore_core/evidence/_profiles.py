@@ -7,7 +7,10 @@ from scipy import sparse, special
 
 from data_contracts.graph import Array, Matrix
 from gadmore_core.adjacency import reciprocal_or_zero
-from gadmore_core.features import dense, is_bag_of_words, quantiles
+from gadmore_core.column_statistics import means_and_spreads, sorted_and_ranked
+from gadmore_core.evidence._vectors import row_dots
+from gadmore_core.features import dense, is_bag_of_words
+from gadmore_core.parallel import filled, over_blocks
 from gadmore_core.principal_components import principal_components
 
 _COMPONENTS = 32
@@ -39,41 +42,71 @@ def _word_profiles(x: sparse.csr_array) -> Profiles:
     frequency = np.log1p(size / np.median(size)) if x.nnz else size
     values = np.sign(x.data) * frequency * idf[x.indices]
     weighted = sparse.csr_array((values, x.indices, x.indptr), x.shape)
-    length = np.sqrt((weighted * weighted).sum(axis=1))
+    length = np.sqrt(weighted.power(2).sum(axis=1))
     components = principal_components(weighted, reciprocal_or_zero(length), _COMPONENTS)
     return Profiles(
         are_words=True,
         components=components,
-        coordinates=components.astype(np.float32),
-        magnitude=np.sqrt((x * x).sum(axis=1)),
+        coordinates=components,
+        magnitude=np.sqrt(x.power(2).sum(axis=1)),
         rarity=length,
         peak=np.zeros(num_nodes),
     )
 
 
 def _column_profiles(x: Array) -> Profiles:
-    num_nodes = len(x)
-    varying = np.flatnonzero((x != x[0]).any(axis=0))
-    ranked = np.zeros((max(1, len(varying)), num_nodes))
-    spreads = np.ones(len(ranked))
-    squared_norm, rarity, peak = np.zeros((3, num_nodes))
-    for row, index in enumerate(varying):
-        column = x[:, index].astype(np.float64)
-        ranked[row], spreads[row] = quantiles(column), column.std()
-        squared_norm += column**2
-        rarity += special.ndtri(ranked[row]) ** 2
-        deviation = np.abs(column - np.median(column))
-        # Among the rows that deviate at all, so that a mostly constant column has a scale.
-        np.maximum(peak, deviation / np.quantile(deviation[deviation > 0], 0.9), out=peak)
+    num_nodes, spreads = len(x), means_and_spreads(x)[1]
+    varying = np.flatnonzero(spreads)
+    if len(varying) == 0:
+        nothing = np.zeros((num_nodes, 1), dtype=np.float32)
+        return Profiles(False, nothing, nothing, *np.zeros((3, num_nodes)))
+    # One array, with a row for each column, holds the values, then their ranks, then quantiles.
+    table = np.empty((len(varying), num_nodes), dtype=np.float32)
+    filled(table.T, lambda rows: x[rows].take(varying, axis=1))
+    ranks, (centre, unit) = table.view(np.int32), np.empty((2, len(varying)))
 
-    components = principal_components(ranked.T, np.ones(num_nodes), min(_COMPONENTS, len(ranked)))
-    coordinates = ranked.T if len(ranked) <= _MAX_COORDINATES else components
-    share_a_unit = spreads.max() < _MAX_SPREAD_RATIO * np.median(spreads)
+    def rank(columns: slice) -> None:
+        for column in range(columns.start, columns.stop):
+            ordered, ranks[column] = sorted_and_ranked(table[column])
+            centre[column], unit[column] = _centre_and_unit(ordered)
+
+    over_blocks(rank, *table.shape)
+    surprise = special.ndtri((np.arange(num_nodes) + 1) / (2 * num_nodes)) ** 2
+    surprise = np.concatenate([[0], surprise, surprise[-2::-1]], dtype=np.float32)  # by rank
+    squared_norm, rarity, peak = np.empty((3, num_nodes))
+
+    def measure(rows: slice) -> None:
+        values = x[rows].take(varying, axis=1).astype(np.float64)
+        squared_norm[rows] = row_dots(values, values)
+        values -= centre
+        values /= unit
+        peak[rows] = np.abs(values, out=values).max(axis=1)
+        rarity[rows] = surprise.take(ranks[:, rows]).sum(axis=0, dtype=np.float64)
+        table[:, rows] = ranks[:, rows] / (2 * num_nodes)
+
+    over_blocks(measure, *x.shape)
+    components = principal_components(table.T, np.ones(num_nodes), min(_COMPONENTS, len(table)))
+    share_a_unit = spreads.max() < _MAX_SPREAD_RATIO * np.median(spreads[varying])
     return Profiles(
         are_words=False,
         components=components,
-        coordinates=coordinates.astype(np.float32, order="C"),
+        coordinates=table.T if len(table) <= _MAX_COORDINATES else components,
         magnitude=np.sqrt(squared_norm) * share_a_unit,
         rarity=np.sqrt(rarity),
         peak=peak,
     )
+
+
+def _centre_and_unit(ordered: Array) -> tuple[float, float]:
+    """The median, and the 0.9 quantile of the distances from it.
+
+    Only rows that deviate at all count, so that a mostly constant column has a scale.
+    """
+    low, high = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+    centre = (float(low) + float(high)) / 2
+    at_centre = ordered.searchsorted(low, "right") - ordered.searchsorted(low) if low == high else 0
+    beyond, share = divmod(0.1 * (len(ordered) - at_centre - 1), 1)
+    reach = int(beyond) + 2  # the farthest rows are among this many at either end
+    ends = np.concatenate([ordered[:reach], ordered[reach:][-reach:]], dtype=np.float64)
+    inner, outer = np.sort(np.abs(ends - centre))[-reach:][:2]
+    return centre, outer + share * (inner - outer)

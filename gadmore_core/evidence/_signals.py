@@ -7,7 +7,9 @@ import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.features import Peers
+from gadmore_core.parallel import one_blas_thread
 
+_SHARES = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
 _MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and never magnify it
 
 
@@ -64,15 +66,24 @@ def among_peers(signals: Array, peers: Peers) -> Array:
     return signals
 
 
+@one_blas_thread()
 def by_kind(contributions: Array) -> dict[str, Array]:
     """The columns of `[nodes, signals]`, added up for each kind of evidence."""
     kinds = np.array([signal.kind for signal in SIGNALS.values()])
-    return {kind: contributions[:, kinds == kind].sum(axis=1) for kind in KINDS}
+    membership = (np.array(KINDS)[:, None] == kinds).astype(contributions.dtype)
+    return dict(zip(KINDS, membership @ contributions.T, strict=True))
 
 
 def _centre_and_spread(values: Array) -> tuple[Any, Any]:
-    p10, p25, median, p75, p90 = np.quantile(values, [0.1, 0.25, 0.5, 0.75, 0.9], axis=0)
+    p10, p25, median, p75, p90 = _interpolated(np.sort(values, axis=0), _SHARES)
     return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
+
+
+def _interpolated(ordered: Array, shares: Array) -> Array:
+    """`np.quantile` of sorted rows. For several quantiles, sorting is faster than its selection."""
+    position = shares * (len(ordered) - 1)
+    low, high = (ordered[end(position).astype(int)].T for end in (np.floor, np.ceil))
+    return (low + (high - low) * (position % 1)).T
 
 
 def _compressed(z: Array) -> Array:

@@ -1,8 +1,12 @@
 """Row-wise helpers for the evidence modules."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.cache_lines import empty_rows
+from gadmore_core.parallel import filled
 
 # Relative to the longest row. Anything shorter is round-off and has no direction.
 _NEGLIGIBLE = 1e-6
@@ -16,10 +20,13 @@ def lengths(vectors: Array) -> Array:
     return np.sqrt(row_dots(vectors, vectors))
 
 
-def directions(vectors: Array) -> Array:
-    length = lengths(vectors)
+def directions(vectors: Array, change: Callable[[Array], Array] = lambda rows: rows) -> Array:
+    """The rows at unit length, after `change`, which is given a block of them at a time."""
+    unit = filled(empty_rows(*vectors.shape), lambda rows: change(vectors[rows]))
+    length = lengths(unit)
     scale = np.divide(1, length, np.zeros_like(length), where=length > _NEGLIGIBLE * length.max())
-    return (vectors * scale[:, None]).astype(np.float32)
+    unit *= scale[:, None]
+    return unit
 
 
 def log_size(sizes: Array) -> Array:

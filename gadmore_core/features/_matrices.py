@@ -15,7 +15,7 @@ def dense(x: Matrix) -> Array:
 
 
 def _is_sparser_than(x: Matrix, density: float) -> bool:
-    filled = x.nnz if isinstance(x, sparse.csr_array) else np.count_nonzero(x)
+    filled = x.nnz if isinstance(x, sparse.csr_array) else np.count_nonzero(x != 0)
     return bool(filled < density * x.shape[0] * x.shape[1])
 
 
@@ -23,14 +23,8 @@ def is_bag_of_words(x: Matrix) -> bool:
     return x.shape[1] > _MIN_VOCABULARY and _is_sparser_than(x, _MAX_WORD_DENSITY)
 
 
-def quantiles(column: Array) -> Array:
-    """Each value's position among the others, in (0, 1). Equal values share their middle one."""
-    _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
-    return ((counts.cumsum() - counts / 2) / len(column))[position]
-
-
-def stored_by_density(x: Matrix) -> Matrix:
-    """The float64 form that is fastest to multiply, however the file happened to store it."""
+def stored_by_density(x: Matrix, dense_type: type = np.float64) -> Matrix:
+    """The form that is fastest to multiply, however the file happened to store it."""
     if _is_sparser_than(x, _MAX_SPARSE_DENSITY):
         return sparse.csr_array(x, dtype=np.float64)
-    return np.asarray(dense(x), np.float64, order="C")
+    return np.asarray(dense(x), dense_type, order="C")

@@ -1,6 +1,7 @@
 """The nodes that each node is compared with."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,14 @@ class Peers:
         self.column = column
         self._num_nodes = num_nodes
         self._groups: list[Array] = []
-        self._has_peers = np.zeros(num_nodes, dtype=bool)
+        self._group_of = np.full(num_nodes, -1, dtype=np.int32)
         if column is not None:
             codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
             order = codes.argsort(kind="stable")
             groups = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
             self._groups = [g for g in groups if len(g) >= MIN_PEERS and codes[g[0]] >= 0]
-            for group in self._groups:
-                self._has_peers[group] = True
+            for number, group in enumerate(self._groups):
+                self._group_of[group] = number
 
     def __bool__(self) -> bool:
         return bool(self._groups)
@@ -41,23 +42,30 @@ class Peers:
             results[group] = judge(values[group])
         return results
 
-    def typical(self, values: Array) -> Array:
-        """For each node, the median over its peers that have a value."""
-        return self.each(_median, values)
+    def typical(self, values: Array) -> Callable[[int], float]:
+        """For a node, the median over its peers that have a value. It is found when first asked."""
+
+        @cache
+        def of_group(number: int) -> float:
+            return _median(values if number < 0 else values[self._groups[number]])
+
+        return lambda node: of_group(self._group_of[node])
 
     def standardised(self, values: Array) -> Array:
         return self.each(_standardised, values)
 
     def name_of(self, node: int) -> str | None:
-        if self.column is None or not self._has_peers[node]:
+        if self.column is None or self._group_of[node] < 0:
             return None
         return self.column.levels[int(self.column.values[node])]
 
 
 def _median(values: Array) -> float:
     """The lower of the middle two, so that it is a value that some node has."""
-    known = values[~np.isnan(values)]
-    return float(np.quantile(known, 0.5, method="lower")) if len(known) else np.nan
+    values = values.copy()
+    middle = (len(values) - np.count_nonzero(np.isnan(values)) - 1) // 2
+    values.partition(middle)  # NaN goes last
+    return float(values[middle])
 
 
 def _standardised(values: Array) -> Array:

@@ -11,6 +11,7 @@ from data_contracts.records import Column
 from data_contracts.wording import counted, listed
 from gadmore_core import spelling
 from gadmore_core.features import dense, is_bag_of_words, unlisted_nodes
+from gadmore_core.parallel import over_blocks
 from gadmore_core.subject import Subject
 
 _SAMPLE = 4000  # nodes, to judge how rare a value is when choosing the column to name
@@ -49,7 +50,7 @@ class WordPhrases:
         for node in nodes:
             words = self._has.indices[self._has.indptr[node] : self._has.indptr[node + 1]]
             rarest = words[self._frequency[words].argsort(kind="stable")[:2]]
-            usual = compared(self._subject, node, f"{typical[node]:,.0f}")
+            usual = compared(self._subject, node, f"{typical(node):,.0f}")
             rare = f" (the rarest: {listed(map(self._name, rarest))})" if len(words) else ""
             phrases.append(f"{counted(len(words), 'feature')} set, {usual}{rare}")
         return phrases
@@ -76,13 +77,13 @@ class WordPhrases:
 class ColumnPhrases:
     def __init__(self, subject: Subject, columns: Sequence[Column]) -> None:
         self._subject, self._columns = subject, columns
-        self._typical: dict[int, Array] = {}
+        self._typical = [subject.peers.typical(column.values) for column in columns]
         self._shares: dict[int, Array] = {}
 
     def own(self, nodes: Array) -> list[str | None]:
         if not self._columns:
             return [None] * len(nodes)
-        oddity = np.stack([self._oddity(index, nodes) for index in range(len(self._columns))])
+        oddity = self._by_column(lambda index: self._oddity(index, nodes), len(nodes))
         phrases: list[str | None] = []
         for node, own in zip(nodes, oddity.T, strict=True):
             oddest = np.argsort(-own, kind="stable")[:2]
@@ -102,11 +103,17 @@ class ColumnPhrases:
         around = [own[:: 1 + len(own) // _MAX_NEIGHBOURS] for own in around]
         row = np.repeat(np.arange(len(nodes)), list(map(len, around)))
         others = np.concatenate(around)
-        gaps = np.stack([self._gap(i, nodes, row, others) for i in range(len(self._columns))])
+        gaps = self._by_column(lambda index: self._gap(index, nodes, row, others), len(others))
         return [
             self._neighbour_phrase(own.argmax(), node) if own.max() > 0 else None
             for node, own in zip(nodes, gaps.T, strict=True)
         ]
+
+    def _by_column(self, judge: Callable[[int], Array], num_cells: int) -> Array:
+        def of_some(some: slice) -> list[Array]:
+            return [judge(index) for index in range(some.start, some.stop)]
+
+        return np.concatenate(over_blocks(of_some, len(self._columns), num_cells))
 
     @cached_property
     def _is_unlisted(self) -> Array:
@@ -130,7 +137,9 @@ class ColumnPhrases:
     def _position(self, sample: Array, values: Array) -> Array:
         """Among the known values of the sample, in (0, 1)."""
         sample = np.sort(sample[~np.isnan(sample)])
-        below = np.searchsorted(sample, values, "left") + np.searchsorted(sample, values, "right")
+        order = values.argsort()  # searching in order mispredicts far fewer branches
+        ordered, below = values[order], np.empty(len(values))
+        below[order] = sample.searchsorted(ordered, "left") + sample.searchsorted(ordered, "right")
         return (below + 1) / (2 * len(sample) + 2)
 
     def _oddity(self, index: int, nodes: Array) -> Array:
@@ -158,21 +167,19 @@ class ColumnPhrases:
         if np.isnan(value) or not self._is_ordered(index):
             share = self._share(index, column.values[[node]])[0]
             return f"{own}, as in {spelling.share(share)} of nodes"
-        if index not in self._typical:
-            self._typical[index] = self._subject.peers.typical(column.values)
-        typical = spelling.cell(column, self._typical[index][node])
+        typical = spelling.cell(column, self._typical[index](node))
         return f"{own}, {compared(self._subject, node, typical)}"
 
     def _gap(self, index: int, nodes: Array, row: Array, others: Array) -> Array:
         """How much further each node is from its neighbours than from nodes at large."""
         cells = self._columns[index].values
-        own, theirs = cells[nodes][row], cells[others]
+        own, theirs = cells[nodes], cells[others]
         if self._is_ordered(index):
             sample = cells[:: 1 + len(cells) // _SAMPLE]
-            differences = self._position(sample, own) - self._position(sample, theirs)
+            differences = self._position(sample, own)[row] - self._position(sample, theirs)
         else:
-            differences = (own != theirs) * 0.6
-        known = ~np.isnan(own + theirs)
+            differences = (own[row] != theirs) * 0.6
+        known = ~np.isnan(own[row] + theirs)
         total = np.bincount(row[known], differences[known], len(nodes))
         return np.abs(total) / np.maximum(np.bincount(row[known], None, len(nodes)), 1)
 

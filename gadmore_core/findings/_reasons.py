@@ -89,11 +89,11 @@ class Reasons:
         return np.diff(self._subject.adjacency.indptr)
 
     @cached_property
-    def _typical_degree(self) -> Array:
+    def _typical_degree(self) -> Callable[[int], float]:
         return self._subject.peers.typical(self._degree.astype(float))
 
     @cached_property
-    def _typical_triangles(self) -> Array:
+    def _typical_triangles(self) -> Callable[[int], float]:
         return self._subject.peers.typical(np.asarray(self._assessment.triangles))
 
     def _behaviour(self, kind: str, nodes: Array) -> list[str]:
@@ -105,7 +105,7 @@ class Reasons:
         }
         phrases = []
         for node, position in zip(nodes, strongest, strict=True):
-            phrase, usual = behaviour.measures[position].describe(node, typical[position][node])
+            phrase, usual = behaviour.measures[position].describe(node, typical[position](node))
             phrases.append(f"{phrase}, {compared(self._subject, node, usual)}" if usual else phrase)
         return phrases
 
@@ -118,19 +118,22 @@ class Reasons:
             return f"in a group of {members:,} with {links:,}{possible} links"
         if signals["block"][node] > signals["tight_ring"][node] + signals["loose_ring"][node]:
             return "shares several unexpected neighbours with other nodes"
-        if triangles <= self._typical_triangles[node]:
+        if triangles <= self._typical_triangles(node):
             return None
-        usual = compared(self._subject, node, f"{self._typical_triangles[node]:,.0f}")
+        usual = compared(self._subject, node, f"{self._typical_triangles(node):,.0f}")
         return f"{counted(triangles, 'link')} among its {self._degree[node]:,} neighbours, {usual}"
 
     def _connectivity(self, node: int) -> str | None:
-        degree, typical = self._degree[node], self._typical_degree[node]
+        degree, typical = self._degree[node], self._typical_degree(node)
         signals, adjacency = self._assessment.signals, self._subject.adjacency
         own = counted(degree, "neighbour")
         theirs = self._degree[adjacency.indices[adjacency.indptr[node] :][:degree]]
         by_contrast = signals["degree_among_neighbours"][node] > signals["degree"][node]
-        if degree and (by_contrast or degree <= typical) and degree > np.median(theirs):
-            return f"{own}, which themselves have a median of {np.median(theirs):,g}"
+        if degree and (by_contrast or degree <= typical):
+            theirs.sort()
+            median = (theirs[(degree - 1) // 2] + theirs[degree // 2]) / 2
+            if degree > median:
+                return f"{own}, which themselves have a median of {median:,g}"
         return f"{own}, {compared(self._subject, node, f'{typical:,.0f}')}" if degree else None
 
 

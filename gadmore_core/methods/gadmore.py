@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 
 from data_contracts.graph import Array, Graph
 from gadmore_core.alignment import AlignedGraph, AlignmentSettings, align
@@ -18,7 +19,7 @@ from gadmore_core.settings import Settings
 from gadmore_core.training import Trainer, TrainingSettings
 
 # Raise this when alignment's output changes, so that cached graphs are rebuilt.
-_ALIGNMENT_VERSION = 1
+_ALIGNMENT_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +38,13 @@ class GadMore(Method[GadMoreSettings]):
         alignment = self.settings.alignment.flat()
         return {"multi_curvature_alignment": _ALIGNMENT_VERSION, **alignment, **options.flat()}
 
-    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
-        aligned = align(graph, self.settings.alignment, options)
+    def prepare(
+        self, graph: Graph, options: PaperOptions, adjacency: sparse.csr_array | None = None
+    ) -> PreparedGraph:
+        aligned = align(graph, self.settings.alignment, options, adjacency)
         return PreparedGraph(
             columns={f"x{index}": column for index, column in enumerate(aligned.hops[:, 0].T)},
-            matrices={"propagated": aligned.hops[:, 1:], "operator": aligned.operator},
+            matrices={"hops": aligned.hops, "operator": aligned.operator},
         )
 
     def fit(
@@ -78,6 +81,4 @@ class GadMore(Method[GadMoreSettings]):
 
 
 def _aligned(graph: PreparedGraph) -> AlignedGraph:
-    x = np.stack(list(graph.columns.values()), axis=1)
-    hops = np.concatenate([x[:, None], graph.matrices["propagated"]], axis=1)
-    return AlignedGraph(hops, graph.matrices["operator"])
+    return AlignedGraph(graph.matrices["hops"], graph.matrices["operator"])

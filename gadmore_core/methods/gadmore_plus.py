@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from gadmore_core.adaptation import KnownNodes
 
 # Raise this when a signal changes, so that cached graphs are rebuilt.
-_EVIDENCE_VERSION = 2
+_EVIDENCE_VERSION = 3
 
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
 _NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
@@ -73,7 +73,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
 
     def _prepare(self, graph: Graph, adjacency: sparse.csr_array) -> PreparedGraph:
         evidence = measure_evidence(graph.x, adjacency)
-        aligned = self.reconstruction.prepare(graph, _NO_OPTIONS)
+        aligned = self.reconstruction.prepare(graph, _NO_OPTIONS, adjacency)
         return PreparedGraph(
             columns={
                 **evidence.signals,

@@ -34,7 +34,7 @@ def assert_is_fresh(entry, path):
     expected = create_method("gadmore").prepare(read_graph(path), PaperOptions())
     assert list(found.columns) == list(expected.columns)
     np.testing.assert_equal(found.columns, expected.columns)
-    np.testing.assert_equal(found.matrices["propagated"], expected.matrices["propagated"])
+    np.testing.assert_equal(found.matrices["hops"], expected.matrices["hops"])
     assert (found.matrices["operator"] != expected.matrices["operator"]).nnz == 0
 
 

@@ -12,6 +12,13 @@ def edges_of(edge_index, num_nodes):
     return Edges(without_loops(undirected_adjacency(graph)))
 
 
+def four_cycle_strength(matrix):
+    cycles = ((matrix @ matrix) ** 2 - matrix**2 @ matrix**2) / 2
+    np.fill_diagonal(cycles, 0)
+    size = np.sqrt(0.5 + (matrix**2).sum(axis=1))
+    return np.cbrt(((cycles / np.outer(size, size)) ** 3).sum(axis=1))
+
+
 def random_weighted(seed):
     rng = np.random.default_rng(seed)
     edges = edges_of(rng.integers(30, size=(2, 120)), 32)
@@ -41,11 +48,9 @@ def test_edge_operations_match_dense_algebra(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_block_strength_matches_a_dense_count_of_four_cycles(seed):
     edges, weight, matrix = random_weighted(seed)
-    cycles = ((matrix @ matrix) ** 2 - matrix**2 @ matrix**2) / 2
-    np.fill_diagonal(cycles, 0)
-    size = np.sqrt(0.5 + (matrix**2).sum(axis=1))
-    expected = np.cbrt(((cycles / np.outer(size, size)) ** 3).sum(axis=1))
-    np.testing.assert_allclose(block_strength(edges, weight), expected, atol=1e-9)
+    np.testing.assert_allclose(
+        block_strength(edges, weight), four_cycle_strength(matrix), atol=1e-9
+    )
 
 
 def test_no_walk_passes_through_a_hub():
@@ -55,3 +60,15 @@ def test_no_walk_passes_through_a_hub():
     assert edges.tail.min() == 2
     assert not edges.triangles.any()
     assert not block_strength(edges, np.ones(len(edges.tail))).any()
+
+
+def test_walks_keep_to_each_nodes_heaviest_edges():
+    rng = np.random.default_rng(0)
+    edges = edges_of(rng.integers(120, size=(2, 4500)), 120)
+    weight, matrix = rng.random(len(edges.tail)).round(2), np.zeros((120, 120))
+    matrix[edges.tail, edges.head] = matrix[edges.head, edges.tail] = weight
+    cutoff = np.sort(matrix, axis=1)[:, -49]
+    kept = weight * (weight > np.maximum(cutoff[edges.tail], cutoff[edges.head]))
+    assert 0 < kept.sum() < weight.sum()
+    matrix[edges.tail, edges.head] = matrix[edges.head, edges.tail] = kept
+    np.testing.assert_allclose(block_strength(edges, weight), four_cycle_strength(matrix))

@@ -42,7 +42,7 @@ def test_peers_are_a_nodes_own_group_if_that_is_large_enough():
     codes = np.repeat([0, 1, 2, np.nan], [30, 20, 9, 12])
     peers = Peers(71, Column("type", "category", codes, ("big", "mid", "small")))
     typical = peers.typical(np.repeat([1.0, 5, 9, 9], [30, 20, 9, 12]))
-    assert typical[[0, 30, 50, 70]].tolist() == [1, 5, 5, 5]
+    assert [typical(node) for node in (0, 30, 50, 70)] == [1, 5, 5, 5]
     assert [peers.name_of(node) for node in (0, 30, 50, 70)] == ["big", "mid", None, None]
 
 

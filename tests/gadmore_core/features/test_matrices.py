@@ -1,11 +1,7 @@
 import numpy as np
 from scipy import sparse
 
-from gadmore_core.features import is_bag_of_words, quantiles
-
-
-def test_equal_values_share_their_middle_quantile():
-    assert quantiles(np.array([5, 1, 5, 9])).tolist() == [0.5, 0.125, 0.5, 0.875]
+from gadmore_core.features import is_bag_of_words
 
 
 def test_words_are_wide_and_mostly_zero_however_they_are_stored():

@@ -1,0 +1,68 @@
+"""Work shared between cores. Its division never depends on their number, so nor do the results.
+
+These are plain threads, since NumPy and our compiled loops release the interpreter's lock.
+numba's own pool would not survive a fork, or two callers at once.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from data_contracts.graph import Array
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_BLOCK_ENTRIES = 2**17  # so that a block's temporaries stay in a core's own cache
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Our products are too small to share, and BLAS's idle threads spin on the cores we need."""
+    with _blas().limit(limits=1):
+        yield
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """On as many threads as torch uses."""
+    import torch
+
+    items = list(items)
+    if len(items) < 2:
+        return list(map(work, items))
+    with one_blas_thread(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        return list(pool.map(work, items))
+
+
+def side_by_side(*jobs: Callable[[], _Result]) -> list[_Result]:
+    return in_parallel(lambda job: job(), jobs)
+
+
+def over_blocks(
+    work: Callable[[slice], _Result], num_rows: int, width: int = 1, min_rows: int = 1
+) -> list[_Result]:
+    """The results for consecutive slices of rows, each row having `width` entries."""
+    step = max(min_rows, _BLOCK_ENTRIES // max(1, width))
+    starts = range(0, num_rows, step)
+    return in_parallel(work, (slice(start, min(start + step, num_rows)) for start in starts))
+
+
+def filled(out: Array, rows_of: Callable[[slice], Array], width: int = 1) -> Array:
+    """`out`, computed block by block. Give `width` if the work on a row is wider than `out`."""
+
+    def fill(rows: slice) -> None:
+        out[rows] = rows_of(rows)
+
+    over_blocks(fill, len(out), max(width, out[:1].size))
+    return out
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  # it brings a BLAS of its own, which must be found too
+
+    return ThreadpoolController().select(user_api="blas")
