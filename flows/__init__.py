@@ -1,5 +1,7 @@
 """Everything that runs a job. The public Python interface is `gadmore_core`, not this package."""
 
+import atexit
+import gc
 import os
 
 # Prefect and MLflow report usage unless told otherwise before they are imported.
@@ -23,3 +25,8 @@ _TORCH_TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "GOMP_SPINCOUNT": "2000"}
 
 for _name, _value in (_TELEMETRY_OFF | _MLFLOW | _TORCH_TUNING).items():
     os.environ.setdefault(_name, _value)
+
+# Our libraries make a million lasting objects, which Python would search for cycles again and again
+# as they load, and once more as it exits.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)

@@ -2,17 +2,17 @@
 
 import os
 import secrets
+import socket
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
-from filelock import FileLock
-
 from flows import children
-from flows.home import home, lock_file, room_at_home
+from flows.home import room_at_home
 from flows.progress import log, show_log_lines
+from flows.service.prefect_server import prefect_environment, starting_prefect
+from flows.service.processes import HOST
 
 
 def run_flow(entrypoint: str, **parameters: Any) -> Any:
@@ -32,30 +32,26 @@ def run_flow(entrypoint: str, **parameters: Any) -> Any:
 def _on_private_server(entrypoint: str) -> Iterator[Callable[..., Any]]:
     log.info("Starting Prefect")
     children.stop_orphans()
-    _configure_private_server()
-    from prefect.server.api.server import SubprocessASGIServer
-    from prefect.settings import PREFECT_API_URL, temporary_settings
-
-    server = SubprocessASGIServer()
-    # A first start migrates the database, which two processes must not do together.
-    with FileLock(lock_file("prefect")), ThreadPoolExecutor(1) as pool:
-        started = pool.submit(server.start)
-        flow = resolve_name(entrypoint)  # the server takes seconds, and so do these imports
-        started.result()
-    # Named outright, so that Dask workers report to it and do not start servers of their own.
-    with temporary_settings({PREFECT_API_URL: server.api_url}):
+    with socket.create_server((HOST, 0)) as probe:
+        port = probe.getsockname()[1]
+    password = f"gadmore:{secrets.token_hex(16)}"  # or any local user could drive the server
+    os.environ.update(
+        prefect_environment(port),
+        PREFECT_SERVER_API_AUTH_STRING=password,
+        PREFECT_API_AUTH_STRING=password,
+    )
+    with ExitStack() as stack:
+        # As Prefect's own temporary server: without the UI and the scheduler.
+        with starting_prefect("private-prefect", port, {"PREFECT__SERVER_EPHEMERAL": "1"}, stack):
+            flow = resolve_name(entrypoint)
+        stack.callback(_send_last_reports)
         yield flow
 
 
-def _configure_private_server() -> None:
-    password = f"gadmore:{secrets.token_hex(16)}"
-    os.environ.update(
-        children.mark("private server"),
-        PREFECT_SERVER_EPHEMERAL_ENABLED="true",
-        # Prefect's defaults let any web page or local user drive the server.
-        PREFECT_SERVER_API_AUTH_STRING=password,
-        PREFECT_API_AUTH_STRING=password,
-        PREFECT_SERVER_CORS_ALLOWED_ORIGINS="",
-    )
-    os.environ.setdefault("PREFECT_HOME", str(home() / "prefect"))
-    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "300")
+def _send_last_reports() -> None:
+    """Prefect would send them as Python exits, when the server has gone."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    for worker in (APILogWorker, EventsWorker):
+        worker.drain_all(timeout=10)

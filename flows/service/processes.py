@@ -5,11 +5,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+
+import httpx
 
 from data_contracts.errors import GadmoreError
 from flows import children
 from flows.home import home
+
+HOST = "127.0.0.1"
 
 _START_SECONDS = 300
 _SHOWN_LINES = 15
@@ -21,12 +26,21 @@ def log_folder() -> Path:
     return folder
 
 
+def answers(url: str) -> bool:
+    user, _, password = os.environ.get("PREFECT_SERVER_API_AUTH_STRING", "").partition(":")
+    try:
+        # Plain HTTP, so it need not load the certificates, which takes longer than the request.
+        return httpx.get(url, auth=(user, password), trust_env=False, verify=False).is_success
+    except httpx.TransportError:
+        return False
+
+
 class Process:
     """Runs a Python module until it ends or the block does."""
 
     def __init__(self, name: str, arguments: Sequence[object], env: Mapping[str, str]) -> None:
         self.name, self.log = name, log_folder() / f"{name}.log"
-        if self.log.exists():
+        with suppress(FileNotFoundError):
             self.log.replace(self.log.with_suffix(".log.1"))
         with self.log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -55,7 +69,7 @@ class Process:
             self.check_running()
             if time.monotonic() > deadline:
                 raise self._failure(f"did not start within {_START_SECONDS} s")
-            time.sleep(0.2)
+            time.sleep(0.05)
 
     def wait_for_success(self) -> None:
         if self._process.wait():

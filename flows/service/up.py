@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx
 from filelock import FileLock, Timeout
 
 from data_contracts.errors import UserError
@@ -19,10 +18,11 @@ from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file, room_at_home
 from flows.mlflow_address import artifact_root, tracking_uri
 from flows.retraining.request import default_folder
-from flows.service.processes import Process, log_folder
+from flows.service.prefect_server import prefect_environment, starting_prefect
+from flows.service.processes import HOST, Process, answers, log_folder
 
 DEPLOYMENTS = Path(__file__).with_name("prefect.yaml")
-HOST, POOL = "127.0.0.1", "gadmore"
+POOL = "gadmore"
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,7 @@ def serve(service: Service) -> None:
 def _start(service: Service, stack: ExitStack) -> list[Process]:
     """They stop in the reverse order, so that a run can still report how it ended."""
     env, api = _prefect_environment(service), f"{service.prefect_url}/api"
-    app = ["uvicorn", "--factory", "flows.service.apps:prefect_app", "--no-access-log"]
-    address = ["--host", HOST, "--port"]
-    # A first start migrates the database, which two processes must not do together.
-    with FileLock(lock_file("prefect")):
-        prefect = stack.enter_context(
-            Process("prefect", [*app, *address, service.prefect_port], env)
-        )
+    with starting_prefect("prefect", service.prefect_port, env, stack) as prefect:
         servers = [prefect]
         from flows.tracking import end_abandoned_runs  # slow to import, so while Prefect starts
 
@@ -86,24 +80,22 @@ def _start(service: Service, stack: ExitStack) -> list[Process]:
                 "MLFLOW_SERVE_ARTIFACTS": "false",
                 "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
             }
-            arguments = [*server, *address, service.mlflow_port]
+            arguments = [*server, "--host", HOST, "--port", service.mlflow_port]
             servers.append(stack.enter_context(Process("mlflow", arguments, store)))
-        prefect.wait_until(lambda: _answers(f"{api}/health"))
 
     start = ["prefect", "worker", "start", "--pool", POOL, "--type", "process"]
     worker = stack.enter_context(Process("worker", [*start, "--limit", service.limit], env))
-    worker.wait_until(lambda: _answers(f"{api}/work_pools/{POOL}"))  # which it creates
+    worker.wait_until(lambda: answers(f"{api}/work_pools/{POOL}"))  # which it creates
     deploy = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", service.deployments]
     with Process("deploy", deploy, env) as deploying:
         deploying.wait_for_success()
     if _serves_mlflow():
-        servers[-1].wait_until(lambda: _answers(f"{service.mlflow_url}/health"))
+        servers[-1].wait_until(lambda: answers(f"{service.mlflow_url}/health"))
     return [*servers, worker]
 
 
 def _prefect_environment(service: Service) -> dict[str, str]:
     defaults = {
-        "PREFECT_HOME": str(home() / "prefect"),
         "PREFECT_WORKER_QUERY_SECONDS": "2",
         "PREFECT_UI_STATIC_DIRECTORY": str(home() / "prefect" / "ui"),
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
@@ -114,12 +106,8 @@ def _prefect_environment(service: Service) -> dict[str, str]:
     if mirror := os.environ.get("GADMORE_DATA_MIRROR"):  # runs start in other folders
         is_path = not (is_web_address(mirror) or mirror.startswith("file:"))
         env["GADMORE_DATA_MIRROR"] = str(Path(mirror).expanduser().resolve()) if is_path else mirror
-    return env | {
-        "GADMORE_HOME": str(home()),
-        "PREFECT_API_URL": f"{service.prefect_url}/api",
-        "PREFECT_UI_API_URL": "/api",
-        "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": service.prefect_url,
-    }
+    ours = {"GADMORE_HOME": str(home()), "PREFECT_UI_API_URL": "/api"}
+    return env | ours | prefect_environment(service.prefect_port)
 
 
 def _forget_own_address(service: Service) -> None:
@@ -162,14 +150,6 @@ def _check_ports(service: Service) -> None:
                     f"cannot use port {port} ({os.strerror(error.errno or 0)}); stop what is using "
                     f"it, or choose another with {flag}"
                 ) from None
-
-
-def _answers(url: str) -> bool:
-    user, _, password = os.environ.get("PREFECT_SERVER_API_AUTH_STRING", "").partition(":")
-    try:
-        return httpx.get(url, auth=(user, password), trust_env=False).is_success
-    except httpx.TransportError:
-        return False
 
 
 def _greeting(service: Service) -> str:

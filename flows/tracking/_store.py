@@ -17,6 +17,7 @@ from flows.home import home, lock_file
 from flows.mlflow_address import artifact_root, database_uri, own_database, tracking_uri
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
+logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # `ask` reports its errors
 
 # Otherwise the UI opens in its layout for language models.
 _EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
