@@ -23,7 +23,7 @@ class Column:
 
     def take(self, rows: NDArray[Any]) -> Self:
         """The cells of these rows. Row -1 gives an empty cell."""
-        return replace(self, values=np.append(self.values, np.float32("nan"))[rows])
+        return replace(self, values=np.append(self.values, np.float32("nan")).take(rows))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -23,6 +23,13 @@ def means_and_spreads(x: Array) -> tuple[Array, Array]:
     return origin + mean, np.sqrt(np.maximum(mean_square - mean**2, 0))
 
 
+def values_at_quantiles(values: Array, shares: Array) -> Array:
+    """`np.quantile` down the rows, by a sort, which is faster than its selection of several."""
+    ordered, position = np.sort(values, axis=0), shares * (len(values) - 1)
+    low, high = (ordered[end(position).astype(int)].T for end in (np.floor, np.ceil))
+    return (low + (high - low) * (position % 1)).T
+
+
 def quantiles(column: Array) -> Array:
     """Each value's position among the others, in (0, 1). Equal values share their middle one."""
     return sorted_and_ranked(column)[1] / (2 * len(column))

@@ -51,13 +51,13 @@ def over_blocks(
     return in_parallel(work, (slice(start, min(start + step, num_rows)) for start in starts))
 
 
-def filled(out: Array, rows_of: Callable[[slice], Array], width: int = 1) -> Array:
-    """`out`, computed block by block. Give `width` if the work on a row is wider than `out`."""
+def filled(out: Array, rows_of: Callable[[slice], Array], min_rows: int = 1) -> Array:
+    """`out`, computed block by block."""
 
     def fill(rows: slice) -> None:
         out[rows] = rows_of(rows)
 
-    over_blocks(fill, len(out), max(width, out[:1].size))
+    over_blocks(fill, len(out), out[:1].size, min_rows)
     return out
 
 

@@ -1,5 +1,6 @@
 """One function for every kind of graph that users have."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,13 @@ def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -
         sheet=options.sheet,
         encoding=options.encoding,
     )
-    return graph_of_sheets(open_sheet(edges, "edge", request), _node_sheet(nodes, options), options)
+    if isinstance(edges, pd.DataFrame):
+        edge_sheet = open_sheet(edges, "edge", request)
+        return graph_of_sheets(edge_sheet, _node_sheet(nodes, options), options)
+    with ThreadPoolExecutor(1) as pool:
+        node_sheet = pool.submit(_node_sheet, nodes, options)
+        edge_sheet = open_sheet(edges, "edge", request)
+    return graph_of_sheets(edge_sheet, node_sheet.result(), options)
 
 
 def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
@@ -127,7 +134,10 @@ def _note_size(graph: Graph) -> None:
         size += f", with {counted(loops, 'self-loop')}"
     graph.audit.read.append(f"a graph of {size}")
     if graph.records.edges_are_events:
-        pairs = np.sort((np.minimum(source, target) << 32) + np.maximum(source, target))
+        pairs = np.minimum(source, target)
+        pairs <<= 32
+        pairs += np.maximum(source, target)
+        pairs.sort()
         if repeats := (pairs[1:] == pairs[:-1]).sum():
             audit = f"the edges into {counted(len(pairs) - repeats, 'linked pair')}"
             graph.audit.merged.append(f"{audit}; each edge still counts as activity")

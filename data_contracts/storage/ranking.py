@@ -16,6 +16,7 @@ RANKING = Format("ranking", 1)
 RANKING_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx")
 
 _MAX_WORKBOOK_ROWS = 1_048_575
+_ROWS_PER_PART, _PARTS_AT_ONCE = 8192, 16
 
 
 def check_ranking_fits(path: Path, num_rows: int) -> None:
@@ -49,12 +50,22 @@ def _write_text(stream: "pa.NativeFile", table: "pa.Table", separator: str) -> N
     from pyarrow import csv
 
     from data_contracts.spreadsheet_text import escaped
+    from data_contracts.threads import in_threads
 
     text = (pa.string(), pa.large_string())
-    columns = [escaped(cells) if cells.type in text else cells for cells in table.columns]
     options = csv.WriteOptions(delimiter=separator, include_header=False)
+
+    def spelled(rows: pa.Table) -> pa.Buffer:
+        columns = [escaped(cells) if cells.type in text else cells for cells in rows.columns]
+        sink = pa.BufferOutputStream()
+        csv.write_csv(pa.table(columns, table.column_names), sink, options)
+        return sink.getvalue()
+
     stream.write(f"{separator.join(table.column_names)}\n".encode())
-    csv.write_csv(pa.table(columns, table.column_names), stream, options)
+    parts = [table.slice(start, _ROWS_PER_PART) for start in range(0, len(table), _ROWS_PER_PART)]
+    for first in range(0, len(parts), _PARTS_AT_ONCE):
+        for content in in_threads(spelled, parts[first : first + _PARTS_AT_ONCE], len(table)):
+            stream.write(content)
 
 
 def _workbook(table: "pa.Table") -> bytes:

@@ -40,7 +40,7 @@ def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: fl
         kind="activity",
         value=count,
         describe=lambda node, typical: (counted(count[node], noun) + rest, f"{typical:,.0f}"),
-        statistic=np.log(count),
+        statistic=np.log(count, dtype=np.float64),
         crowd=0.01,
         weight=weight,
     )
@@ -66,19 +66,20 @@ def _unanswered(events: Events) -> Measure:
 
 def _mix(side: Side, column: Column, routine: Array) -> Measure:
     """The category that a node has most in excess of its share of all edges."""
-    level = np.nan_to_num(column.values[side.edge], nan=-1).astype(np.int64) + 1
+    level = np.fmax(column.values, -1).astype(np.int32)[side.edge] + 1
     shares = np.bincount(level, minlength=1) / max(1, len(level))
     shape = (len(side.count), len(shares))
-    counts = sparse.csr_array((np.ones(len(level)), (side.node, level)), shape)
+    entries = (np.ones(len(level), dtype=np.int32), level, side.starts.astype(np.int32))
+    counts = sparse.csr_array(entries, shape)
+    counts.sum_duplicates()
     edges = np.repeat(side.count, np.diff(counts.indptr))
-    excess = counts.copy()
     expected = edges * shares[counts.indices]
-    excess.data = special.kl_div(counts.data, expected) * (counts.data > expected)
-    excess.data /= edges + _PRIOR_EDGES
+    excess = special.kl_div(counts.data, expected) * (counts.data > expected)
+    excess /= edges + _PRIOR_EDGES
 
     def describe(node: int, _: float) -> tuple[str, str | None]:
         own = slice(counts.indptr[node], counts.indptr[node + 1])
-        entry = own.start + excess.data[own].argmax()
+        entry = own.start + excess[own].argmax()
         most = counts.indices[entry]
         return (
             f"{column.name} {spelling.cell(column, most - 1 if most else np.nan)} on "
@@ -88,7 +89,9 @@ def _mix(side: Side, column: Column, routine: Array) -> Measure:
         )
 
     irregular = side.sum(~routine) / np.maximum(side.count, 1)
-    largest = side.where_active(excess.max(axis=1).toarray() * irregular)
+    largest = np.full(len(irregular), np.nan)
+    largest[side.count > 0] = np.maximum.reduceat(excess, counts.indptr[:-1][side.count > 0])
+    largest *= irregular
     return Measure(
         name=f"mix of {column.name} {side.verb}",
         kind="activity",
@@ -127,7 +130,7 @@ def _average(side: Side, column: Column) -> Measure:
 def _partners(starts: Array, other: Array) -> tuple[Array, Array]:
     """For each node, how many others it has edges with, and the most that it has with one."""
     num_nodes = len(starts) - 1
-    distinct, most = np.zeros(num_nodes, np.int64), np.zeros(num_nodes, np.int64)
+    distinct, most = np.zeros(num_nodes, np.int32), np.zeros(num_nodes, np.int32)
     edges_with = np.zeros(num_nodes, np.int32)
     for node in range(num_nodes):
         own = other[starts[node] : starts[node + 1]]

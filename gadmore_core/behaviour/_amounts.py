@@ -7,7 +7,7 @@ import numpy as np
 from data_contracts.graph import Array
 from data_contracts.wording import counted
 from gadmore_core import spelling
-from gadmore_core.behaviour._clusters import Clusters, clusters_of
+from gadmore_core.behaviour._clusters import clusters_of
 from gadmore_core.behaviour._events import Events, Side
 from gadmore_core.behaviour._measure import Measure
 
@@ -24,9 +24,7 @@ def amount_measures(events: Events) -> Iterator[Measure]:
         amounts = events.amount[side.edge] * ~routine
         if not amounts.any():
             continue
-        largest = np.zeros(events.num_nodes)
-        np.maximum.at(largest, side.node, amounts)
-        regular = side.sum(routine)
+        largest, regular = side.reduce(np.maximum, amounts), side.sum(routine).astype(np.int32)
         # Many edges explain a large total and, less so, one large amount.
         yield _size(f"total {name}", side, side.sum(amounts), regular, growth=0.75)
         yield _size(f"largest {name}", side, largest, regular, growth=0.25)
@@ -58,26 +56,34 @@ def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Iterat
     """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
     known = amounts[amounts > 0]
     large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
-    large = large[np.lexsort((amounts[large], side.node[large]))]
-    node, amounts = side.node[large], amounts[large]
+    node, amounts = side.starts.searchsorted(large, "right") - 1, amounts[large]
+    amounts = amounts[np.lexsort((amounts, node))]
     kept = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0)) | repeats_count
     node, amounts = node[kept], amounts[kept]
-    starts = np.searchsorted(node, np.arange(len(side.starts)))
+    starts = np.append(0, np.bincount(node, minlength=len(side.count)).cumsum())
     ascending = np.sort(amounts)
     for width in _BANDS:
         runs = clusters_of(starts, np.log(amounts), width)
         # The larger the amounts, the more a run of them means.
-        lowest = amounts[np.minimum(runs.first, len(amounts) - 1)]
+        lowest, surprise = amounts[runs.first[runs.size > 1]], runs.surprise
         share = (len(amounts) - np.searchsorted(ascending, lowest)) / len(known)
-        rarity = np.log(share) / np.log(1 - _LARGE) / 2
-        yield _run(f"alike {side.verb} within {width}", name, side, amounts, runs, rarity)
+        surprise[runs.size > 1] *= np.log(share) / np.log(1 - _LARGE) / 2
+        yield _run(
+            f"alike {side.verb} within {width}",
+            name,
+            side,
+            amounts,
+            runs.first,
+            runs.size,
+            surprise,
+        )
 
 
 def _run(
-    title: str, name: str, side: Side, amounts: Array, runs: Clusters, rarity: Array
+    title: str, name: str, side: Side, amounts: Array, firsts: Array, sizes: Array, surprise: Array
 ) -> Measure:
     def describe(node: int, _: float) -> tuple[str, None]:
-        first, size = runs.first[node], runs.size[node]
+        first, size = firsts[node], sizes[node]
         low, high = (spelling.number(amounts[index]) for index in (first, first + size - 1))
         band = low if low == high else f"from {low} to {high}"
         return f"{size:,} of {side.count[node]:,} edges {side.verb} have {name} {band}", None
@@ -85,9 +91,9 @@ def _run(
     return Measure(
         name=title,
         kind="amounts",
-        value=side.where_active(runs.size),
+        value=side.where_active(sizes),
         describe=describe,
-        statistic=side.where_active(np.log1p(runs.surprise * rarity)),
+        statistic=side.where_active(np.log1p(surprise)),
         crowd=0.05,
         min_scale=0.18,
     )

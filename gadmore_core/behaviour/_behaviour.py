@@ -1,5 +1,6 @@
 """Every measure of behaviour that a graph's edges allow, and each one's part of the score."""
 
+import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from gadmore_core.behaviour._flow import flow_measures
 from gadmore_core.behaviour._measure import Measure
 from gadmore_core.behaviour._timing import timing_measures
 from gadmore_core.features import Peers
+from gadmore_core.parallel import in_parallel
 
 _POPULARITY = 0.4
 _MIN_LINK = 2.0  # the strength from which a chain makes a ring of its nodes
@@ -44,9 +46,9 @@ def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
         return Behaviour()
     events = Events(graph)
     sources = (activity_measures, amount_measures, timing_measures, flow_measures)
-    measures = [measure for source in sources for measure in source(events)]
+    found = in_parallel(lambda source: list(source(events)), sources)
     chains = chains_of(events)
-    measures += [chain.measure for chain in chains]
+    measures = [*itertools.chain(*found), *(chain.measure for chain in chains)]
     leaders = {chain.measure.name: chain.leader for chain in chains}
 
     kinds = dict.fromkeys(measure.kind for measure in measures)

@@ -11,6 +11,7 @@ from data_contracts.graph import Array
 from gadmore_core import spelling
 from gadmore_core.behaviour._events import Events, Window
 from gadmore_core.behaviour._measure import Measure
+from gadmore_core.parallel import filled
 
 _KEPT = (0.88, 1.0)  # the next edge's amount, as a share of this one's
 _MAX_CANDIDATES = 64  # a node that receives more in one window has a match for anything
@@ -38,14 +39,14 @@ def chains_of(events: Events) -> list[Chains]:
         return []
     sent, received = events.sides
     window, name = events.windows[-2:][0], events.records.amount.name
-    history = (received.starts, received.edge, received.other, time[received.edge])
+    history = (received.starts, received.edge, received.other, received.time)
     previous, delay = _links(
         sent.edge, events.source, events.target, time, amount, *history, window.length
     )
     linked = np.flatnonzero(previous >= 0)
     # Matches that chance would give: the node's rate of receiving, over the delay, at that size.
     rate = received.count[events.source[linked]] / events.span
-    expected = rate * np.maximum(delay[linked], window.length / 4) * _band_shares(amount)[linked]
+    expected = rate * np.maximum(delay[linked], window.length / 4) * _band_shares(amount, linked)
     surprise = np.zeros(len(amount))
     # Any of a node's edges might have matched, which makes busy nodes' matches worth little.
     surprise[linked] = np.maximum(-np.log(expected * sent.count[events.source[linked]]), 0)
@@ -66,14 +67,15 @@ def _measure(name: str, score: Array, phrase: Callable[[int], str]) -> Measure:
 
 
 def _in_series(events: Events, relays: _Relays, name: str, window: Window) -> Chains:
-    amount, previous, surprise = relays
-    score, hops, last = _walks(previous, surprise, events.source, events.target, events.num_nodes)
+    # The phrase outlives the events, so it holds only what it needs.
+    amount, previous, source, target = relays.amount, relays.previous, events.source, events.target
+    score, hops, last = _walks(previous, relays.surprise, source, target, events.num_nodes)
 
     def phrase(node: int) -> str:
         first = last[node]
         for _ in range(hops[node]):
             first = previous[first]
-        shape = "cycle" if events.source[first] == events.target[last[node]] else "chain"
+        shape = "cycle" if source[first] == target[last[node]] else "chain"
         start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
         edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
         return f"in a {shape} of {edges}, with {name} going from {start} to {end}"
@@ -113,13 +115,14 @@ def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> 
     return Chains(_measure("parallel", score, phrase), leader)
 
 
-def _band_shares(amount: Array) -> Array:
-    """For each edge, the share of all edges whose amounts could have led to its own."""
+def _band_shares(amount: Array, edges: Array) -> Array:
+    """For each of these edges, the share of all edges whose amounts could have led to its own."""
     width = np.log(_KEPT[1] / _KEPT[0]) / _BINS_PER_BAND
-    bins = np.floor(np.log(np.maximum(amount, amount[amount > 0].min())) / width).astype(np.int64)
+    least, bins = amount.min(where=amount > 0, initial=np.inf), np.empty(len(amount), np.int64)
+    filled(bins, lambda at: np.floor(np.log(np.maximum(amount[at], least)) / width))
     bins -= bins.min()
     running = np.append(0, np.bincount(bins, minlength=bins.max() + _BINS_PER_BAND + 1).cumsum())
-    return (running[bins + _BINS_PER_BAND] - running[bins]) / len(amount)
+    return (running[bins[edges] + _BINS_PER_BAND] - running[bins[edges]]) / len(amount)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -136,7 +139,7 @@ def _links(
     reach: float,
 ) -> tuple[Array, Array]:
     """For each edge, the latest one that it may pass on, or -1, and the time between the two."""
-    previous, delay = np.full(len(amount), -1), np.zeros(len(amount))
+    previous, delay = np.full(len(amount), -1, np.int32), np.zeros(len(amount))
     node, first, last = -1, 0, 0
     for edge in edges:
         if source[edge] != node:
@@ -166,8 +169,8 @@ def _walks(
     """For each node, its most surprising chain: that surprise, its hops, and its last edge."""
     score, hops, last = (
         np.zeros(num_nodes),
-        np.zeros(num_nodes, np.int64),
-        np.zeros(num_nodes, np.int64),
+        np.zeros(num_nodes, np.int32),
+        np.zeros(num_nodes, np.int32),
     )
     for end in np.flatnonzero(surprise):
         edge, total, count = end, 0.0, 0

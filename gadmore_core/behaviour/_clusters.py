@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-from scipy import special
 
 from data_contracts.graph import Array
 
@@ -22,16 +21,21 @@ class Clusters(NamedTuple):
 
         So a steady stream is no surprise however dense it is, and nor is a burst that recurs.
         """
-        size, rival = self.size, np.maximum(self.rival, np.minimum(self.size, 1))
+        surprise, rival = np.zeros(len(self.size)), np.maximum(self.rival, 1)
+        larger = np.flatnonzero(self.size > rival)
+        size, rival = self.size[larger], rival[larger]
         mean = (size + rival) / 2
-        deviance = special.rel_entr(size, mean) + special.rel_entr(rival, mean)
+        deviance = size * np.log(size / mean) + rival * np.log(rival / mean)
         # Real rates drift, so a large count must also be large in proportion.
-        return deviance * (size - rival) / np.maximum(size + rival, 1)
+        surprise[larger] = deviance * (size - rival) / (size + rival)
+        return surprise
 
 
 def clusters_of(starts: Array, values: Array, width: float) -> Clusters:
     """`values` ascend within each node, and a cluster spans less than `width`."""
-    return Clusters(*_clusters(starts, values, float(width)))
+    found = Clusters(*(np.empty(len(starts) - 1, dtype=np.int32) for _ in Clusters._fields))
+    _clusters(starts, values, float(width), *found)
+    return found
 
 
 @numba.njit(cache=True, nogil=True)
@@ -48,11 +52,11 @@ def _densest(values: Array, begin: int, end: int, width: float) -> tuple[int, in
 
 
 @numba.njit(cache=True, nogil=True)
-def _clusters(starts: Array, values: Array, width: float) -> tuple[Array, Array, Array]:
-    found = np.zeros((3, len(starts) - 1), np.int64)
+def _clusters(
+    starts: Array, values: Array, width: float, firsts: Array, sizes: Array, rivals: Array
+) -> None:
     for node in range(len(starts) - 1):
         first, size = _densest(values, starts[node], starts[node + 1], width)
         before = _densest(values, starts[node], first, width)[1]
         after = _densest(values, first + size, starts[node + 1], width)[1]
-        found[0, node], found[1, node], found[2, node] = first, size, max(before, after)
-    return found[0], found[1], found[2]
+        firsts[node], sizes[node], rivals[node] = first, size, max(before, after)

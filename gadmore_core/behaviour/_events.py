@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array, Graph
 from data_contracts.records import DAY
 from gadmore_core.behaviour._routine import routine_edges
+from gadmore_core.parallel import side_by_side
 
 _MINUTE, _HOUR = 60, 3600
 _DURATIONS = {
@@ -44,20 +44,25 @@ class Side:
     starts: Array  # [num_nodes + 1]
     edge: Array  # [events], the edge's position in the graph
     other: Array  # [events]
+    time: Array  # [events], or empty if the edges have no times
 
     @cached_property
     def count(self) -> Array:
         return np.diff(self.starts)
 
-    @cached_property
-    def node(self) -> Array:
-        return np.repeat(np.arange(len(self.count), dtype=np.int32), self.count)
-
     def where_active(self, per_node: Array) -> Array:
+        """Counts become float32, since dozens of these are kept."""
+        per_node = per_node.astype(np.float32) if per_node.dtype.kind == "i" else per_node
         return np.where(self.count > 0, per_node, np.nan)
 
     def sum(self, per_event: Array) -> Array:
-        return np.bincount(self.node, per_event, len(self.count))
+        return self.reduce(np.add, per_event)
+
+    def reduce(self, operation: np.ufunc, per_event: Array) -> Array:
+        """Over each node's events. A node without any gets zero."""
+        results, active = np.zeros(len(self.count)), self.count > 0
+        results[active] = operation.reduceat(per_event, self.starts[:-1][active], dtype=np.float64)
+        return results
 
 
 class Events:
@@ -74,26 +79,31 @@ class Events:
             self.amount = np.nan_to_num(np.abs(records.amount.values, dtype=np.float64))
         if records.time:
             self.time = np.nan_to_num(records.time.values.astype(np.float64), nan=np.inf)
-        edges = np.flatnonzero(self.source != self.target)
+        edges = np.flatnonzero(self.source != self.target).astype(np.int32)
         if self.time is not None:
             edges = edges[self.time[edges].argsort(kind="stable")]
-        source, target = self.source[edges].astype(np.int32), self.target[edges].astype(np.int32)
+        source, target = (end.astype(np.int32)[edges] for end in graph.edge_index)
         if records.directed:
-            self.sides: tuple[Side, ...] = (
-                self._side("sent", records.end_nouns[1], source, target, edges),
-                self._side("received", records.end_nouns[0], target, source, edges),
+            self.sides = side_by_side(
+                lambda: self._side("sent", records.end_nouns[1], source, target, edges),
+                lambda: self._side("received", records.end_nouns[0], target, source, edges),
             )
         else:
             ends = np.column_stack([source, target])
             both = self._side(
                 "exchanged", "neighbour", ends.ravel(), ends[:, ::-1].ravel(), edges.repeat(2)
             )
-            self.sides = (both,)
+            self.sides = [both]
 
     def _side(self, verb: str, partner: str, node: Array, other: Array, edges: Array) -> Side:
-        starts = np.append(0, np.bincount(node, minlength=self.num_nodes).cumsum())
-        order = _grouped(node, starts)
-        return Side(verb, partner, starts, edges[order], other[order])
+        order = np.left_shift(node, 32, dtype=np.int64)  # with the position, for a stable sort
+        order |= np.arange(len(node), dtype=np.int32)
+        order.sort()
+        starts = order.searchsorted(np.arange(self.num_nodes + 1) << 32)
+        order &= 0xFFFFFFFF
+        edge = edges.take(order)
+        time = np.empty(0) if self.time is None else self.time[edge]
+        return Side(verb, partner, starts, edge, other.take(order), time)
 
     @cached_property
     def routine(self) -> Array:
@@ -127,20 +137,13 @@ class Events:
             steps = [digit * 10.0**power for power in range(-9, 17) for digit in (1, 3)]
             durations = {step: f"{step:g} of {self.records.time.name}" for step in steps}
         known = self.time[np.isfinite(self.time)]
-        precision = next((unit for unit in (DAY, _HOUR, _MINUTE, 1) if not (known % unit).any()), 0)
+        units = (unit for unit in (DAY, _HOUR, _MINUTE, 1) if not (known[:1000] % unit).any())
+        precision = next(
+            (unit for unit in units if (np.rint(known / unit) * unit == known).all()), 0
+        )
         lengths = [length for length in durations if length >= precision]
         chosen = {
             min(lengths, key=lambda length: abs(np.log(length / (share * self.span))))
             for share in _WINDOW_SHARES
         }
         return [Window(length, durations[length]) for length in sorted(chosen)]
-
-
-@numba.njit(cache=True, nogil=True)
-def _grouped(node: Array, starts: Array) -> Array:
-    """A stable counting sort."""
-    order, free = np.empty(len(node), dtype=np.int64), starts.copy()
-    for event in range(len(node)):
-        order[free[node[event]]] = event
-        free[node[event]] += 1
-    return order

@@ -7,7 +7,7 @@ import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core import spelling
-from gadmore_core.behaviour._events import Events, Side, Window
+from gadmore_core.behaviour._events import Events, Window
 from gadmore_core.behaviour._measure import Measure
 
 _BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
@@ -23,7 +23,7 @@ def flow_measures(events: Events) -> Iterator[Measure]:
         totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
         yield _passed_on(name, totals, np.maximum(sent.count, received.count), usual, None)
         return
-    histories = [_history(side, amount, events) for side in (received, sent)]
+    histories = [(side.starts, side.time, amount[side.edge]) for side in (received, sent)]
     for window in events.windows[-3:]:
         gathered = _matched(*histories[1], *histories[0], -float(window.length))
         scattered = _matched(*histories[0], *histories[1], float(window.length))[::-1]
@@ -31,10 +31,6 @@ def flow_measures(events: Events) -> Iterator[Measure]:
         # The more edges a node has in a window, the likelier that some balance by chance.
         edges = (sent.count + received.count) * window.length / events.span
         yield _passed_on(name, np.where(larger, gathered, scattered), edges, usual, window)
-
-
-def _history(side: Side, amount: Array, events: Events) -> tuple[Array, Array, Array]:
-    return side.starts, np.asarray(events.time)[side.edge], amount[side.edge]
 
 
 def _passed_on(

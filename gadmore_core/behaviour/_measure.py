@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.column_statistics import values_at_quantiles
 
 _FREE_EXCESS = 2.0  # the tail of an ordinary measure reaches this far beyond its anchor
 _KNEE = 4.0
@@ -40,9 +41,11 @@ class Measure:
             return np.zeros(len(statistic))
         upper = max(self.crowd, min(_MIN_CROWD / len(known), 0.1))
         lower = min(10 * upper, 0.5)
-        start, anchor = np.quantile(known, [1 - lower, 1 - upper])
+        start, anchor = values_at_quantiles(known, np.array([1 - lower, 1 - upper]))
         scale = max((anchor - start) / np.log(lower / upper), self.min_scale)
         # A wider crowd's edge is nearer the middle, so more of its tail is ordinary.
         free = _FREE_EXCESS + np.log(upper / 0.01) / 2
-        excess = np.fmax((statistic - anchor) / scale - free, 0)
-        return self.weight * _KNEE * np.log1p(2 * excess / _KNEE)
+        strength, far = np.zeros(len(statistic)), np.flatnonzero(statistic > anchor)
+        excess = np.maximum((statistic[far] - anchor) / scale - free, 0)
+        strength[far] = self.weight * _KNEE * np.log1p(2 * excess / _KNEE)
+        return strength

@@ -15,7 +15,7 @@ from torch.nn import functional
 from data_contracts.graph import Array
 from gadmore_core.evidence import NUM_TRAITS, SIGNALS
 from gadmore_core.layers import Linear
-from gadmore_core.parallel import filled, one_blas_thread
+from gadmore_core.parallel import one_blas_thread, over_blocks
 from gadmore_core.settings import Settings, bounded
 
 _KNEE = 2.0  # a signal's weight may differ below its median, up to here, and beyond
@@ -82,14 +82,16 @@ class EvidenceRouter(nn.Module):
         routes = [member(graph) for member in self.members]
         logits, weights = (torch.cat(part).double() for part in zip(*routes, strict=True))
         priors, patterns = logits.softmax(dim=1).numpy(), weights.flatten(end_dim=1).numpy()
+        contributions = np.empty(signals.shape[::-1])
 
-        def of_block(rows: slice) -> Array:
+        def fill(rows: slice) -> None:
             values = pieces(torch.tensor(signals[rows])).numpy().T.astype(np.float64, order="C")
             parts = _slopes(values, priors, patterns) * values
-            return parts.reshape(_NUM_PIECES, len(SIGNALS), -1).sum(axis=0).T
+            contributions[:, rows] = parts.reshape(_NUM_PIECES, len(SIGNALS), -1).sum(axis=0)
 
         with one_blas_thread():
-            return filled(np.empty(signals.shape[::-1]).T, of_block, width=_BLOCK_WIDTH)
+            over_blocks(fill, len(signals), _BLOCK_WIDTH)
+        return contributions.T
 
 
 def _slopes(values: Array, priors: Array, patterns: Array) -> Array:

@@ -7,8 +7,8 @@ import numpy as np
 from data_contracts.graph import Array
 from gadmore_core.column_statistics import means_and_spreads
 from gadmore_core.evidence._edges import Edges
-from gadmore_core.evidence._vectors import directions
-from gadmore_core.parallel import over_blocks
+from gadmore_core.evidence._vectors import normalise
+from gadmore_core.parallel import filled, over_blocks
 
 # A small neighbourhood may be mostly the ring that is being looked for, so it counts for less.
 _HALF_TRUSTED_DEGREE = 30
@@ -24,10 +24,13 @@ class Likeness:
 
 
 def likeness_of(edges: Edges, unit: Array, near: Array, cosine: Array) -> Likeness:
-    """`unit` is each profile's direction, `near` its neighbours' mean and `cosine` its dots."""
-    surroundings = directions(near)
+    """`unit` is each profile's direction, and `cosine` its dots.
+
+    `near`, the neighbours' mean of `unit`, is used up.
+    """
+    surroundings = normalise(near)
     centre = means_and_spreads(surroundings)[0]
-    surroundings = directions(surroundings, lambda rows: rows - centre)
+    normalise(filled(surroundings, lambda rows: surroundings[rows] - centre))
     trust = (edges.degree / (edges.degree + _HALF_TRUSTED_DEGREE)).astype(np.float32)
     closed = edges.in_triangles
     of_surroundings = _above_chance(closed.dots(surroundings), surroundings, edges.degree)

@@ -27,19 +27,25 @@ class Evidence:
 
 
 @one_blas_thread()
-def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
-    """`adjacency` is symmetric, 0/1 and without loops."""
-    edges, profiles = Edges(adjacency), profiles_of(x)
-    among_neighbours, likeness = neighbour_signals(edges, profiles.components)
-    raw = {
-        **among_neighbours,
-        **attribute_signals(profiles),
-        **group_signals(edges, likeness),
-        **connectivity_signals(edges),
-    }
+def measure_evidence(
+    x: Matrix, adjacency: sparse.csr_array, *, for_learning: bool = True
+) -> Evidence:
+    """`adjacency` is symmetric, 0/1 and without loops. Only learning needs the coordinates."""
+    profiles = profiles_of(x)
+    are_words, components, own = (
+        profiles.are_words,
+        profiles.components,
+        attribute_signals(profiles),
+    )
+    coordinates = profiles.coordinates if for_learning else np.empty((x.shape[0], 0))
+    del profiles  # each of these is as large as the features, or half that
+    rank, edges = components.any(axis=0).sum(), Edges(adjacency)
+    among_neighbours, likeness = neighbour_signals(edges, components)
+    del components
+    raw = among_neighbours | own | group_signals(edges, likeness) | connectivity_signals(edges)
     traits = [
-        float(profiles.are_words),
-        np.log1p(profiles.components.any(axis=0).sum()),
+        float(are_words),
+        np.log1p(rank),
         likeness.of_ends.sum() / max(1, len(edges.tail)),  # homophily
         np.median(raw["degree"]),
         np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
@@ -52,4 +58,4 @@ def measure_evidence(x: Matrix, adjacency: sparse.csr_array) -> Evidence:
     )
     signals = {name: values for block in blocks for name, values in block.items()}
     triangles = edges.sum_at_nodes(edges.triangles) / 2
-    return Evidence(signals, np.array(traits, dtype=np.float32), profiles.coordinates, triangles)
+    return Evidence(signals, np.array(traits, dtype=np.float32), coordinates, triangles)

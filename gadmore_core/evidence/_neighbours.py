@@ -36,4 +36,4 @@ def _details(components: Array) -> Array:
     """Directions in which minor components count as much as major ones, unless very faint."""
     variance = means_and_spreads(components)[1] ** 2
     spread = np.sqrt(variance + 0.01 * variance.mean() + 1e-30).astype(np.float32)
-    return directions(components, lambda rows: rows / spread)
+    return directions(components, spread)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.column_statistics import values_at_quantiles
 from gadmore_core.features import Peers
 from gadmore_core.parallel import one_blas_thread
 
@@ -75,15 +76,8 @@ def by_kind(contributions: Array) -> dict[str, Array]:
 
 
 def _centre_and_spread(values: Array) -> tuple[Any, Any]:
-    p10, p25, median, p75, p90 = _interpolated(np.sort(values, axis=0), _SHARES)
+    p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES)
     return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
-
-
-def _interpolated(ordered: Array, shares: Array) -> Array:
-    """`np.quantile` of sorted rows. For several quantiles, sorting is faster than its selection."""
-    position = shares * (len(ordered) - 1)
-    low, high = (ordered[end(position).astype(int)].T for end in (np.floor, np.ceil))
-    return (low + (high - low) * (position % 1)).T
 
 
 def _compressed(z: Array) -> Array:

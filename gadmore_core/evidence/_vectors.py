@@ -1,7 +1,5 @@
 """Row-wise helpers for the evidence modules."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from data_contracts.graph import Array
@@ -20,13 +18,17 @@ def lengths(vectors: Array) -> Array:
     return np.sqrt(row_dots(vectors, vectors))
 
 
-def directions(vectors: Array, change: Callable[[Array], Array] = lambda rows: rows) -> Array:
-    """The rows at unit length, after `change`, which is given a block of them at a time."""
-    unit = filled(empty_rows(*vectors.shape), lambda rows: change(vectors[rows]))
-    length = lengths(unit)
+def directions(vectors: Array, unit: Array | float = 1) -> Array:
+    """The rows at unit length, after each column is divided by its `unit`."""
+    return normalise(filled(empty_rows(*vectors.shape), lambda rows: vectors[rows] / unit))
+
+
+def normalise(vectors: Array) -> Array:
+    """To unit length, in place."""
+    length = lengths(vectors)
     scale = np.divide(1, length, np.zeros_like(length), where=length > _NEGLIGIBLE * length.max())
-    unit *= scale[:, None]
-    return unit
+    vectors *= scale[:, None]
+    return vectors
 
 
 def log_size(sizes: Array) -> Array:

@@ -8,6 +8,7 @@ from scipy import sparse
 from data_contracts.graph import Array, Graph, Matrix
 from data_contracts.records import DAY, Column
 from gadmore_core.features._peers import Peers
+from gadmore_core.parallel import filled
 
 _MAX_LEVELS, _MIN_SHARE = 12, 0.05  # of a category whose levels each get a column
 
@@ -19,7 +20,7 @@ def feature_matrix(graph: Graph, peers: Peers) -> Matrix:
     """
     unlisted = unlisted_nodes(graph)  # one fact, and not one for each column
     derived = [
-        feature.astype(np.float32)
+        feature if feature is column.values else feature.astype(np.float32)
         for column in graph.records.node_columns
         for feature in _features_of(column, unlisted, peers)
     ]
@@ -27,15 +28,22 @@ def feature_matrix(graph: Graph, peers: Peers) -> Matrix:
     if not derived:
         return graph.x
     if isinstance(graph.x, sparse.csr_array):
-        return sparse.hstack([graph.x, np.column_stack(derived)], format="csr")
-    return np.vstack([graph.x.T, *derived]).T
+        return sparse.hstack([graph.x, np.stack(derived, axis=1, dtype=np.float32)], format="csr")
+    own = graph.x
+
+    def block(rows: slice) -> Array:
+        return np.vstack([own[rows].T, *(feature[rows] for feature in derived)], dtype=np.float32).T
+
+    x = np.empty((len(own), own.shape[1] + len(derived)), dtype=np.float32)
+    return filled(x, block, min_rows=4096)
 
 
 def unlisted_nodes(graph: Graph) -> Array:
     """Which nodes have nothing in a node table of several columns."""
     unlisted = np.full(graph.num_nodes, len(graph.records.node_columns) > 1)
     for column in graph.records.node_columns:
-        unlisted &= np.isnan(column.values)
+        if unlisted.any():
+            unlisted &= np.isnan(column.values)
     return unlisted
 
 

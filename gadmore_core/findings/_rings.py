@@ -67,10 +67,9 @@ def _dense_groups(adjacency: sparse.csr_array, assessment: Assessment, needed: f
 def _latecomers(adjacency: sparse.csr_array, members: Array, component: Array) -> Array:
     """Links that add the nodes who are tied to most of a group, whatever their own evidence."""
     groups, first, group_of = np.unique(component[members], return_index=True, return_inverse=True)
+    links = adjacency[members].tocoo()
     shape = (len(groups), len(component))
-    ties = (
-        sparse.csr_array((np.ones(len(members)), (group_of, members)), shape) @ adjacency
-    ).tocoo()
+    ties = sparse.csr_array((links.data, (group_of[links.row], links.col)), shape).tocoo()
     group, node = ties.coords
     degree = adjacency.indptr[node + 1] - adjacency.indptr[node]
     joins = (ties.data >= _MIN_TIES * np.bincount(group_of)[group]) & (

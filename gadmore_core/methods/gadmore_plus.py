@@ -67,12 +67,15 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
         return self._prepare(graph, without_loops(undirected_adjacency(graph)))
 
-    def prepare_subject(self, subject: Subject) -> PreparedGraph:
+    def prepare_subject(self, subject: Subject, *, for_learning: bool = True) -> PreparedGraph:
         """Behaviour stays out of the features, since it is weighed as evidence of its own."""
-        return self._prepare(subject.as_matrices(with_behaviour=False), subject.adjacency)
+        graph = subject.as_matrices(with_behaviour=False)
+        return self._prepare(graph, subject.adjacency, for_learning)
 
-    def _prepare(self, graph: Graph, adjacency: sparse.csr_array) -> PreparedGraph:
-        evidence = measure_evidence(graph.x, adjacency)
+    def _prepare(
+        self, graph: Graph, adjacency: sparse.csr_array, for_learning: bool = True
+    ) -> PreparedGraph:
+        evidence = measure_evidence(graph.x, adjacency, for_learning=for_learning)
         aligned = self.reconstruction.prepare(graph, _NO_OPTIONS, adjacency)
         return PreparedGraph(
             columns={
@@ -132,7 +135,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         """`[nodes, signals]`, calibrated."""
         errors = self.reconstruction.score(_aligned(graph))
         columns = graph.columns | {RECONSTRUCTION_SIGNAL: reconstruction_signal(errors)}
-        return np.stack([columns[name] for name in SIGNALS], axis=1)
+        return np.stack([columns[name] for name in SIGNALS]).T
 
     def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
         parts = self.router.contributions(self.signals(graph), graph.matrices["traits"])
@@ -142,9 +145,12 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         return self.explain(graph)[0]
 
     def assess(self, subject: Subject, known: "KnownNodes | None" = None) -> Assessment:
-        graph, behaviour = self.prepare_subject(subject), subject.behaviour
+        graph = self.prepare_subject(subject, for_learning=known is not None)
         signals = among_peers(self.signals(graph), subject.peers)
-        contributions = self.router.contributions(signals, graph.matrices["traits"])
+        traits, coordinates = graph.matrices["traits"], graph.matrices["coordinates"]
+        triangles = graph.columns["triangles"]
+        del graph  # its hops make room for behaviour
+        behaviour, contributions = subject.behaviour, self.router.contributions(signals, traits)
         contributions[:, _IS_CONNECTIVITY] *= np.reshape(behaviour.popularity_weight, (-1, 1))
         parts = by_kind(contributions) | behaviour.parts
         scores = contributions.sum(axis=1) + sum(behaviour.parts.values())
@@ -152,14 +158,14 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             # Here, because scikit-learn takes longer to import than a small graph takes to score.
             from gadmore_core.adaptation import adapted_parts, views_of
 
-            own = np.column_stack([graph.matrices["coordinates"], *behaviour.columns()])
+            own = np.column_stack([coordinates, *behaviour.columns()])
             weight, learned = adapted_parts(
                 views_of(own, signals, subject.adjacency), scores, known
             )
             parts = {kind: weight * part for kind, part in parts.items()} | {"known_nodes": learned}
             scores, contributions = weight * scores + learned, weight * contributions
         by_signal = dict(zip(SIGNALS, contributions.T, strict=True))
-        return Assessment(scores, parts, by_signal, graph.columns["triangles"])
+        return Assessment(scores, parts, by_signal, triangles)
 
     def state(self) -> dict[str, Array]:
         router = {name: value.numpy() for name, value in self.router.state_dict().items()}

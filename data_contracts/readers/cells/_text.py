@@ -29,6 +29,17 @@ def floats(cells: pa.Array) -> Array:
     return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 
+def plain_floats(cells: pa.ChunkedArray) -> Array | None:
+    """Of text that is all numbers as a program writes them, or else None."""
+    if cells.type != pa.string():
+        return None
+    try:
+        floats(cells[:100])  # failing takes as long as succeeding
+        return floats(cells)
+    except pa.ArrowInvalid:
+        return None
+
+
 def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     """The distinct values, and each cell's position among them, or -1 for an empty cell."""
     encoded = pc.dictionary_encode(cells).combine_chunks()

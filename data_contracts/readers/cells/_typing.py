@@ -1,6 +1,7 @@
 """The type of each column, decided from all of its cells."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -27,14 +28,17 @@ from data_contracts.readers.cells._text import (
     floats,
     is_filled,
     matches,
+    plain_floats,
     spread,
     without_placeholders,
 )
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.records import Column
+from data_contracts.threads import in_threads
 from data_contracts.wording import listed, quoted
 
 _SAMPLE = 2000
+_COLUMNS_AT_ONCE = 8
 # With this share of numbers or dates, a column's other cells are mistakes and not categories.
 _MOSTLY = 0.8
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -45,6 +49,15 @@ class CellReader:
 
     def __init__(self, sheet: Sheet, options: ReadOptions, audit: Audit) -> None:
         self._sheet, self._options, self._audit = sheet, options, audit
+        self._parsed: dict[str, Array | None] = {}
+
+    def reading_ahead(self, in_order: Sequence[str]) -> Iterator[str]:
+        """The same names. Before a few are given out, their plain numbers are parsed together."""
+        for start in range(0, len(in_order), _COLUMNS_AT_ONCE):
+            some = in_order[start : start + _COLUMNS_AT_ONCE]
+            parsed = in_threads(plain_floats, map(self._sheet.columns.get, some), len(self._sheet))
+            self._parsed = dict(zip(some, parsed, strict=True))
+            yield from some
 
     def column(self, name: str, *, as_date: bool = False) -> Column | None:
         """None if it holds nothing usable. `as_date` lets plain numbers be dates."""
@@ -90,7 +103,7 @@ class CellReader:
         return None
 
     def _typed_text(self, name: str, cells: pa.ChunkedArray) -> Column | None:
-        if (plain := self._plain_numbers(cells)) is not None:
+        if (plain := self._plain_numbers(name, cells)) is not None:
             return Column(name, "number", plain)
         if (seconds := iso_seconds(cells)) is not None:
             return Column(name, "date", seconds)
@@ -117,19 +130,16 @@ class CellReader:
             return Column(name, "text", positions)
         return self.category(name)
 
-    def _plain_numbers(self, cells: pa.ChunkedArray) -> Array | None:
+    def _plain_numbers(self, name: str, cells: pa.ChunkedArray) -> Array | None:
         """The quick way, where nothing suggests a decimal comma or a code such as 007."""
+        values = self._parsed.pop(name) if name in self._parsed else plain_floats(cells)
         first = pc.unique(cells[:_SAMPLE])
-        try:
-            floats(first)
-            if matches(first, r"^0\d+$").any():
-                return None
-            may_be_grouped = matches(first, r"^[-+]?[1-9]\d{0,2}(\.\d{3})?$|^0$")[is_filled(first)]
-            if (may_be_grouped.all() and self._may_group_by_points) or self._options.decimal == ",":
-                return None
-            return floats(cells)
-        except pa.ArrowInvalid:
+        if values is None or matches(first, r"^0\d+$").any():
             return None
+        may_be_grouped = matches(first, r"^[-+]?[1-9]\d{0,2}(\.\d{3})?$|^0$")[is_filled(first)]
+        if (may_be_grouped.all() and self._may_group_by_points) or self._options.decimal == ",":
+            return None
+        return values
 
     @cached_property
     def _may_group_by_points(self) -> bool:

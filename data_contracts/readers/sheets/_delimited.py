@@ -83,7 +83,7 @@ def _read_rows(
     parsed = dialect._replace(separator=_WHOLE_LINE, width=1) if by_lines else dialect
     table, odd_rows = _parse(path, parsed, encoding)
     skipped = dialect.layout.first_data_row + 1
-    numbers = np.arange(table.num_rows + len(odd_rows)) + skipped
+    numbers = np.arange(skipped, skipped + table.num_rows + len(odd_rows), dtype=np.int32)
     numbers = np.delete(numbers, np.array(list(odd_rows), dtype=int) - skipped)
     notes = sum(bool(text.strip()) for text in odd_rows.values())
     if dialect.layout.names is None or by_lines:

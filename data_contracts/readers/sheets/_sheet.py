@@ -16,6 +16,7 @@ from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array
 from data_contracts.limits import MAX_COLUMNS, check_limit
 from data_contracts.readers.names import key_of
+from data_contracts.threads import in_threads
 from data_contracts.wording import listed
 
 _PADDING = " \t\r\n\x00\xa0\ufeff"
@@ -36,8 +37,9 @@ class Sheet:
     ) -> "Sheet":
         check_limit(len(names), MAX_COLUMNS, "columns")
         columns: dict[str, pa.ChunkedArray] = {}
-        for column_name, column in zip(_distinct(names), cells, strict=True):
-            columns |= _flattened(column_name, _cleaned(column))
+        cleaned = in_threads(_cleaned, cells, len(row_numbers))
+        for column_name, column in zip(_distinct(names), cleaned, strict=True):
+            columns |= _flattened(column_name, column)
         return cls(name, columns, row_numbers, **rest)
 
     def __len__(self) -> int:
@@ -118,11 +120,17 @@ def _cleaned(column: Any) -> pa.ChunkedArray:
         cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
         empty = pc.is_nan(cells)
     elif cells.type in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-        cells = pc.utf8_trim(cells.cast(pa.string()), _PADDING)
+        cells = cells.cast(pa.string())
+        cells = pc.utf8_trim(cells, _PADDING) if any(map(_may_be_padded, cells.chunks)) else cells
         empty = pc.equal(pc.binary_length(cells), 0)
     else:
         return cells
     return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
+
+
+def _may_be_padded(cells: pa.Array) -> bool:
+    """False for visible ASCII alone. As signed bytes, spaces and all beyond ASCII are lower."""
+    return bool(np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" "))
 
 
 def _flattened(name: str, cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:

@@ -21,6 +21,7 @@ from data_contracts.readers.tables._edge_records import edge_records
 from data_contracts.readers.tables._ends import end_columns
 from data_contracts.readers.tables._node_ids import check_overlap, node_id_column, read_node_ids
 from data_contracts.records import MIN_PEERS, Column, Records
+from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 
 
@@ -33,13 +34,16 @@ def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> 
     audit.inferred.append(f"each row is an edge from column {ends[0]} to column {ends[1]}")
     ids, edge_index = read_edge_ids(edges, ends, options.bipartite, audit)
     records = edge_records(edges, ends, options, audit)
+    edges.columns.clear()  # the ends' text is the largest thing in memory
 
     if nodes is not None:
         name, ids, rows = _joined(nodes, ids, ends if options.bipartite else None, options, audit)
     order = _id_order(ids)
     if nodes is not None:
         records = _with_node_columns(records, nodes, name, rows[order], options, audit)
-    edge_index, records = settle_direction(np.argsort(order)[edge_index], records, options, audit)
+    position = np.empty(len(order), dtype=np.int64)
+    position[order] = np.arange(len(order))
+    edge_index, records = settle_direction(position[edge_index], records, options, audit)
     records = with_sides_as_peers(edge_index, len(ids), records, audit)
     return Graph(
         x=np.empty((len(ids), 0)),
@@ -107,17 +111,17 @@ def _joined(
         edge_ids = edge_ids.cast(listed_ids.type)
     elif listed_ids.type != edge_ids.type:
         listed_ids, edge_ids = as_text(listed_ids), as_text(edge_ids)
-    check_overlap(nodes, name or "", listed_ids, edge_ids)
 
     rows = pc.index_in(edge_ids, listed_ids).fill_null(-1).to_numpy()
     unlinked = np.flatnonzero(np.bincount(rows + 1, minlength=len(nodes) + 1)[1:] == 0)
-    unlisted = edge_ids.filter(rows < 0)
+    unlisted, unused = edge_ids.filter(rows < 0), listed_ids.take(unlinked)
+    check_overlap(nodes, name or "", unlisted, unused, len(edge_ids) - len(unlisted))
     example = f", such as {quoted(pc.min(unlisted))}" if len(unlisted) else ""
     audit.unmatched.append(
         f"{counted(len(unlisted), 'id')} only in the edges{example}, and {len(unlinked):,} only in "
         f"{nodes.title}" + ("; all are scored" if len(unlisted) or len(unlinked) else "")
     )
-    return name, pa.concat_arrays([edge_ids, listed_ids.take(unlinked)]), np.append(rows, unlinked)
+    return name, pa.concat_arrays([edge_ids, unused]), np.append(rows, unlinked)
 
 
 def _id_order(ids: pa.Array) -> Array:
@@ -147,8 +151,11 @@ def _with_node_columns(
     columns = usable_columns(nodes, taken, dates, options, audit, MAX_FEATURE_MAGNITUDE)
     if columns:
         audit.inferred.append(f"the nodes' features are {described(columns)}")
-    for position, column in enumerate(columns):  # in place, so that one copy is held at a time
-        columns[position] = column.take(rows)
+
+    def reorder(position: int) -> None:  # in place, so that few copies are held at a time
+        columns[position] = columns[position].take(rows)
+
+    in_threads(reorder, range(len(columns)), len(rows))
     return replace(records, node_columns=tuple(columns), peer_group=peer_group)
 
 

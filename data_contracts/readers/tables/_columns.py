@@ -43,7 +43,8 @@ def usable_columns(
     excluded = {sheet.find(name) for name in options.exclude}
     reader = CellReader(sheet, options, audit)
     columns, left_out = [], defaultdict(list)
-    for name in sorted(sheet.columns.keys() - set(ids), key=lambda n: (names.natural_order(n), n)):
+    in_order = sorted(sheet.columns.keys() - set(ids), key=lambda n: (names.natural_order(n), n))
+    for name in reader.reading_ahead(in_order):
         if name in excluded:
             left_out["excluded"].append(name)
         elif name not in wanted and (reason := _reason_in_name(name)):

@@ -10,6 +10,7 @@ from data_contracts.audit import Audit
 from data_contracts.graph import Array
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.readers.tables._ends import are_different_things
+from data_contracts.threads import in_threads
 from data_contracts.wording import counted, quoted
 
 _ROUNDED_BY_A_SPREADSHEET = r"^\d[.,]\d{1,5}E\+\d\d$"
@@ -40,8 +41,8 @@ def id_cells(sheet: Sheet, name: str) -> pa.ChunkedArray:
 
 def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: Audit) -> EdgeIds:
     """Rows that lack an end, such as a line of totals, are dropped from the sheet."""
-    for name in ends:
-        sheet.columns[name] = _without_null_words(sheet.columns[name])
+    cleaned = in_threads(_without_null_words, map(sheet.columns.get, ends), len(sheet))
+    sheet.columns |= zip(ends, cleaned, strict=True)
     _drop_incomplete_rows(sheet, ends, audit)
     source, target = (id_cells(sheet, name) for name in ends)
     if bipartite:
@@ -49,9 +50,12 @@ def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: A
     elif source.type != target.type:
         source, target = as_text(source), as_text(target)
     source, target = spelled_like(source, target), spelled_like(target, source)
-    encoded = pc.dictionary_encode(pa.chunked_array(source.chunks + target.chunks, source.type))
-    encoded = encoded.combine_chunks()
-    found = EdgeIds(encoded.dictionary, encoded.indices.to_numpy().reshape(2, len(sheet)))
+    encoded = in_threads(_numbered, (source, target), len(sheet))
+    both = _numbered(pa.chunked_array([end.dictionary for end in encoded]))
+    edge_index = np.empty((2, len(sheet)), dtype=np.int32)
+    edge_index[0] = encoded[0].indices.to_numpy()
+    edge_index[1] = both.indices[len(encoded[0].dictionary) :].take(encoded[1].indices).to_numpy()
+    found = EdgeIds(both.dictionary, edge_index)
     _check_ids(sheet, ends, found)
     return found
 
@@ -67,6 +71,11 @@ def spelled_like(cells: pa.ChunkedArray, others: pa.ChunkedArray | pa.Array) -> 
     if is_text and _all_match(cells, fraction) and not _all_match(others, fraction):
         return pc.utf8_slice_codeunits(cells, 0, -2)
     return cells
+
+
+def _numbered(cells: pa.ChunkedArray) -> pa.DictionaryArray:
+    """In order of first appearance."""
+    return pc.dictionary_encode(cells).combine_chunks()
 
 
 def _all_match(cells: pa.ChunkedArray | pa.Array, pattern: str) -> bool:

@@ -22,7 +22,10 @@ _TOTALS = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?")
 
 def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
     """None if the table has no ids, and the edges give its row numbers."""
-    overlaps = {name: _overlap(nodes, name, edge_ids) for name in _candidates(nodes)}
+    candidates = _candidates(nodes)
+    if len(candidates) == 1 and names.is_known(candidates[0]):
+        return candidates[0]
+    overlaps = {name: _overlap(nodes, name, edge_ids) for name in candidates}
     matching = [
         name
         for name, overlap in overlaps.items()
@@ -86,16 +89,16 @@ def _check_unique(nodes: Sheet, name: str, ids: pa.Array) -> None:
         )
 
 
-def check_overlap(nodes: Sheet, name: str, listed_ids: pa.Array, edge_ids: pa.Array) -> None:
-    """Both are distinct, and of one type."""
-    unknown = edge_ids.filter(pc.invert(pc.is_in(edge_ids, listed_ids)))
-    shared = len(edge_ids) - len(unknown)
+def check_overlap(
+    nodes: Sheet, name: str, unknown: pa.Array, unused: pa.Array, shared: int
+) -> None:
+    """`unknown` ids are only in the edges, and `unused` ones only in the node table."""
+    in_edges, in_table = shared + len(unknown), shared + len(unused)
     if len(unknown) == 0:
         return
-    unused = listed_ids.filter(pc.invert(pc.is_in(listed_ids, edge_ids)))
     twins = pc.index_in(_loosely(unknown), _loosely(unused))
     num_twins = len(twins) - twins.null_count
-    if num_twins > max(len(unknown) / 2, 0.02 * len(edge_ids)):
+    if num_twins > max(len(unknown) / 2, 0.02 * in_edges):
         first = pc.index(twins.is_valid(), True).as_py()
         raise nodes.error(
             f"{num_twins:,} ids match the edges' only without leading zeros or letter case, as "
@@ -103,9 +106,9 @@ def check_overlap(nodes: Sheet, name: str, listed_ids: pa.Array, edge_ids: pa.Ar
             "ids the same way in both tables",
             name,
         )
-    if shared < _MIN_OVERLAP * min(len(edge_ids), len(listed_ids)):
+    if shared < _MIN_OVERLAP * min(in_edges, in_table):
         raise nodes.error(
-            f"it shares {shared:,} of its {len(listed_ids):,} ids with the edges: it has ids like "
+            f"it shares {shared:,} of its {in_table:,} ids with the edges: it has ids like "
             f"{quoted(unused[0])}, and they like {quoted(unknown[0])}. Check that the tables "
             f"belong together, or choose among {listed(nodes.columns)} with --node-id",
             name,
