@@ -10,6 +10,7 @@ _CONVOLVE = torch.backends.mkldnn.is_available() and (
     torch.backends.cpu.get_cpu_capability() == "AVX512"
 )
 _MIN_CONVOLVED_WORK = 2**24  # multiplications; below this, oneDNN's set-up costs more than it saves
+_MIN_IMAGE_SIZE = 20480  # up to this many entries, torch convolves with slow code of its own
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, *, elu: bool = False) -> Tensor:
@@ -17,12 +18,13 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, *, elu: bool =
 
     `elu` applies that activation in place, so that autograd keeps one wide tensor and not two.
     """
-    worthwhile = len(x) * weight.numel() >= _MIN_CONVOLVED_WORK
+    worthwhile = len(x) * weight.numel() >= _MIN_CONVOLVED_WORK and x.numel() > _MIN_IMAGE_SIZE
     if not (_CONVOLVE and worthwhile and x.is_cpu and x.dtype == torch.float32):
         product = functional.linear(x, weight, bias)
         return functional.elu(product, inplace=True) if elu else product
     image = x.contiguous().view(1, len(x), 1, -1).permute(0, 3, 1, 2)
-    product = functional.conv2d(image, weight.contiguous()[:, :, None, None], bias)
+    # Dilating a 1x1 kernel changes nothing, but without it a lone thread is not given oneDNN.
+    product = functional.conv2d(image, weight.contiguous()[:, :, None, None], bias, dilation=2)
     if elu:
         functional.elu(product, inplace=True)
     return product.permute(0, 2, 3, 1).reshape(len(x), -1)

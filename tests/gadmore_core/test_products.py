@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import torch
 
@@ -25,3 +27,13 @@ def test_the_convolution_is_the_matrix_product_in_values_and_gradients(
         atol=2e-4,
         rtol=1e-5,
     )
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch has no oneDNN here")
+def test_a_lone_thread_is_given_onednn_too(monkeypatch, request):
+    monkeypatch.setattr(products, "_CONVOLVE", True)
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(1)
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        products.linear(torch.ones(400, 400), torch.ones(130, 400))
+    assert "aten::mkldnn_convolution" in {event.name for event in profile.events()}
