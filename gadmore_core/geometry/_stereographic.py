@@ -7,6 +7,7 @@ size. Each is smooth in `k * squared_norm`, so zero rows and a curvature that cr
 correct gradients.
 """
 
+import math
 from collections.abc import Callable
 
 import torch
@@ -15,6 +16,7 @@ from torch import Tensor
 # For k < 0, points are kept this share of the radius inside the ball: geoopt's guard in float32.
 BALL_MARGIN = 4e-3
 
+_CLIPPED_ANGLE = math.atanh(1 - BALL_MARGIN)
 _SERIES_BELOW = 1e-6
 _MAX_ARTANH_ARGUMENT = 1 - 1e-7
 _MIN_DENOMINATOR = 1e-15
@@ -26,8 +28,10 @@ def round_trip_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
     With `c = sqrt|k|`, a norm `r` becomes `min(r, artanh(0.996) / c)` for `k < 0`, and
     `arctan(tan(c r)) / c` for `k > 0`, which wraps around the sphere and can flip the sign.
     """
-    outward = _exp_scale(squared_norm, k)
-    return outward * _log_scale(outward.square() * squared_norm, k)
+    t = k * squared_norm
+    angle = t.abs().clamp_min(1).sqrt()  # nothing wraps or is clipped below 1
+    wrapped = angle - math.pi * (angle.detach() / math.pi).round()
+    return torch.where(t > 0, wrapped, angle.clamp_max(_CLIPPED_ANGLE)) / angle
 
 
 def mobius_bias_coefficients(
@@ -50,17 +54,24 @@ def mobius_bias_coefficients(
 def nearest_distance(
     squared_norm: Tensor, dot: Tensor, other_squared_norm: Tensor, k: Tensor
 ) -> Tensor:
-    """The geodesic distance from `exp0(v)` to the nearest `exp0(other)`, for each row `v`.
+    """`[banks, rows]`: the geodesic distance from `exp0(v)` to a bank's nearest `exp0(other)`.
 
-    Shapes are `[rows]`, `[rows, others]` and `[others]`.
+    Shapes are `[rows]`, `[banks, others, rows]`, `[banks, others]` and `[banks, 1]`.
     """
     x_scale, y_scale = _exp_scale(squared_norm, k), _exp_scale(other_squared_norm, k)
-    xx, yy = (x_scale.square() * squared_norm)[:, None], y_scale.square() * other_squared_norm
-    twice_xy = (2 * x_scale[:, None] * y_scale) * dot
+    xx, yy = x_scale.square() * squared_norm, y_scale.square() * other_squared_norm
 
-    denominator = (1 + k * twice_xy + k.square() * xx * yy).clamp_min(_MIN_DENOMINATOR)
-    # The distance grows with the norm of the Möbius difference, so that picks the nearest.
-    zz = ((xx - twice_xy + yy) / denominator).amin(dim=1).clamp_min(0)
+    # For a given x, the distance grows with gap = |x - y|² / (1 + k |y|²). This is the only work
+    # on every pair. Float32 would not do: banks that share a memory are often almost tied.
+    of_y = torch.stack([-2 * y_scale, torch.ones_like(yy), yy], dim=2) / (1 + k * yy)[:, :, None]
+    of_x = torch.stack([xx, torch.ones_like(xx)], dim=1)
+    smallest = []
+    for bank_dot, scale, x_terms, y_terms in zip(dot, x_scale, of_x, of_y, strict=True):
+        gaps = bank_dot.to(xx.dtype, copy=True, memory_format=torch.contiguous_format)
+        gaps.mul_(scale).mul_(y_terms[:, :1]).addmm_(y_terms[:, 1:], x_terms)
+        smallest.append(gaps.amin(dim=0))
+    gap = torch.stack(smallest).clamp_min(0)
+    zz = gap / (1 + k * (xx - gap)).clamp_min(_MIN_DENOMINATOR)
     return 2 * zz.sqrt() * _log_scale(zz, k)
 
 

@@ -1,7 +1,8 @@
 """Backbone, router, experts and decoder, put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -11,12 +12,16 @@ from gadmore_core.layers import Linear
 from gadmore_core.model._attention import ReferenceAttention
 from gadmore_core.model._backbone import Backbone
 from gadmore_core.model._expert import Expert
+from gadmore_core.model._mixture import ExpertShare, Mixture
 from gadmore_core.model._router import MemoryRouter, Routing
 from gadmore_core.model._settings import ModelSettings
 from gadmore_core.products import squared_norms
 
-_CPU_SCORING_ROWS = 2048
-_GPU_SCORING_ROWS = 16384
+# Entries of a scoring block's widest array. From 32 MiB, malloc would map fresh pages for each.
+_CPU_BLOCK_ENTRIES = 7 * 2**20
+_GPU_BLOCK_ENTRIES = 2**26
+_MIN_ROW_ENTRIES = 256  # stands for a row's input and scalars, however narrow the network
+_BACKBONE_PARTS = 4
 _REFERENCES = 2048
 
 
@@ -26,15 +31,6 @@ class Noise:
 
     gumbel: Tensor  # [rows, num_experts], added to the logits
     dropout: Tensor  # [num_experts, 2, weights per layer]: 0, or the factor that keeps the mean
-
-
-@dataclass(frozen=True)
-class ExpertShare:
-    """One expert's part in a reconstruction."""
-
-    rows: Tensor  # [routed], the rows that it received
-    weights: Tensor  # [routed]
-    weighted_output: Tensor  # [routed, embedding width]
 
 
 @dataclass(frozen=True)
@@ -80,28 +76,9 @@ class Network(nn.Module):
         if self.attention is not None:
             return Reconstruction(h, self.attention(h, h), None, [])
         squared_norm = squared_norms(h)
-        if self.gate is None:
-            logits = self.router.logits(h, squared_norm, self.curvatures)
-        else:
-            logits = self.gate(h)
-        routing = self.router.route(logits if noise is None else logits + noise.gumbel)
-
-        # Grouped by expert, each expert reads only its own rows, and all are gathered at once.
-        assigned = routing.experts.flatten()
-        order = assigned.argsort(stable=True)
-        sizes = assigned.bincount(minlength=len(self.experts)).tolist()
-        all_rows = order // self.settings.top_k
-        rows, weights = all_rows.split(sizes), routing.weights.flatten()[order].split(sizes)
-        inputs = h.index_select(0, all_rows).split(sizes)
-        input_norms = squared_norm.index_select(0, all_rows).split(sizes)
-
-        output, shares = torch.zeros_like(h), []
-        for index, expert in enumerate(self.experts):
-            dropout = None if noise is None else noise.dropout[index]
-            weighted = expert(inputs[index], input_norms[index], weights[index], dropout)
-            output.index_add_(0, rows[index], weighted)
-            shares.append(ExpertShare(rows[index], weights[index], weighted))
-        return Reconstruction(h, output, routing, shares)
+        routing = self._route(h, squared_norm, noise)
+        shares = list(self._mixture(noise).shares(h, squared_norm, routing))
+        return Reconstruction(h, _add_shares(torch.zeros_like(h), shares), routing, shares)
 
     def draw_noise(self, num_rows: int, rng: torch.Generator) -> Noise:
         like, num_experts = self.router.memories, len(self.experts)
@@ -116,23 +93,23 @@ class Network(nn.Module):
         """Equation 20, one score per row on the CPU. Higher is more anomalous."""
         attention = self.attention
         if attention is None:
-            return self.map_blocks(hops, self._error)
+            return self.map_blocks(hops, partial(self._error, self._mixture()))
         drawn = torch.randperm(len(hops), generator=torch.Generator().manual_seed(0))
         references = self.backbone(hops[drawn[:_REFERENCES]].to(self.device))
 
         def error(block: Tensor) -> Tensor:
-            h = self.backbone(block)
+            h = self._embed(block)
             return (attention(h, references) - h).norm(dim=1)
 
         return self.map_blocks(hops, error)
 
     @torch.inference_mode()
     def map_blocks(self, hops: Tensor, per_row: Callable[[Tensor], Tensor]) -> Tensor:
-        block_rows = _CPU_SCORING_ROWS if self.device.type == "cpu" else _GPU_SCORING_ROWS
-        return torch.cat([per_row(block.to(self.device)) for block in hops.split(block_rows)]).cpu()
+        blocks = hops.split(self._block_rows)
+        return torch.cat([per_row(block.to(self.device)) for block in blocks]).cpu()
 
     def backbone_norm(self, hops: Tensor) -> Tensor:
-        return self.backbone(hops).norm(dim=1)
+        return self._embed(hops).norm(dim=1)
 
     def expert_weights(self, hops: Tensor) -> Tensor:
         """`[rows, num_experts]`: the weight that each row gives each expert."""
@@ -141,6 +118,40 @@ class Network(nn.Module):
             weights[share.rows, expert] = share.weights
         return weights
 
-    def _error(self, hops: Tensor) -> Tensor:
-        result = self(hops)
-        return torch.linalg.vector_norm(result.output.sub_(result.embedding), dim=1)
+    @property
+    def _block_rows(self) -> int:
+        entries = _CPU_BLOCK_ENTRIES if self.device.type == "cpu" else _GPU_BLOCK_ENTRIES
+        compared = self.router.qualities.numel() if self.attention is None else _REFERENCES
+        codes = self.settings.top_k * self.settings.expert_width
+        return entries // max(self.router.memories.shape[-1], compared, codes, _MIN_ROW_ENTRIES)
+
+    def _embed(self, block: Tensor) -> Tensor:
+        """The backbone in parts, since its hidden layers are wider than the embedding."""
+        parts = block.split(self._block_rows // _BACKBONE_PARTS)
+        return torch.cat([self.backbone(part) for part in parts])
+
+    def _route(self, h: Tensor, squared_norm: Tensor, noise: Noise | None = None) -> Routing:
+        if self.gate is None:
+            logits = self.router.logits(h, squared_norm, self.curvatures)
+        else:
+            logits = self.gate(h)
+        return self.router.route(logits if noise is None else logits + noise.gumbel)
+
+    def _mixture(self, noise: Noise | None = None) -> Mixture:
+        matrices = [
+            expert(None if noise is None else noise.dropout[index])
+            for index, expert in enumerate(self.experts)
+        ]
+        return Mixture(matrices, self.curvatures)
+
+    def _error(self, mixture: Mixture, hops: Tensor) -> Tensor:
+        h = self._embed(hops)
+        squared_norm = squared_norms(h)
+        shares = mixture.shares(h, squared_norm, self._route(h, squared_norm))
+        return torch.linalg.vector_norm(_add_shares(h.neg_(), shares), dim=1)
+
+
+def _add_shares(total: Tensor, shares: Iterable[ExpertShare]) -> Tensor:
+    for share in shares:
+        total.index_add_(0, share.rows, share.weighted_output)
+    return total

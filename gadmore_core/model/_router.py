@@ -40,33 +40,36 @@ class MemoryRouter(nn.Module):
     @torch.no_grad()
     def logits(self, h: Tensor, squared_norm: Tensor, curvatures: Sequence[Tensor]) -> Tensor:
         """Equation 8, `[rows, num_experts]`. An empty bank gives logit 0."""
-        logits = h.new_zeros(len(h), len(curvatures))
         filled = self.filled
-        counts = filled.sum(dim=1).tolist()
-        if not any(counts):
-            return logits
-        memories = self.memories[filled]
-        dots = linear(h, memories).split(counts, dim=1)
-        memory_norms = squared_norms(memories).double().split(counts)
-        for expert, k in enumerate(curvatures):
-            if counts[expert]:
-                logits[:, expert] = -nearest_distance(
-                    squared_norm.double(), dots[expert], memory_norms[expert], k
-                )
-        return logits
+        if not filled.any():
+            return h.new_zeros(len(h), len(curvatures))
+        # Banks fill from the front, and a copy of the first memory changes no nearest distance.
+        memories = self.memories.where(filled[:, :, None], self.memories[:, :1])
+        dots = linear(h, memories.flatten(end_dim=1)).view(len(h), *filled.shape)
+        k = torch.stack(list(curvatures))[:, None]
+        memory_norms = squared_norms(memories).double()
+        distances = nearest_distance(squared_norm.double(), dots.permute(1, 2, 0), memory_norms, k)
+        return (-distances).to(h.dtype).where(filled[:, :1], 0).T
 
     def route(self, logits: Tensor) -> Routing:
         """Keep the top `top_k` experts of each row. Ties go to the lower-numbered expert."""
-        tempered = logits / self.settings.gate_temperature
-        best, experts = tempered.sort(dim=1, descending=True, stable=True)
-        top_k = self.settings.top_k
-        return Routing(tempered.softmax(dim=1), experts[:, :top_k], best[:, :top_k].softmax(dim=1))
+        # Experts first: torch sorts and normalises many short rows far more slowly.
+        tempered = logits.T / self.settings.gate_temperature
+        remaining, chosen = tempered.detach().clone(), []
+        for _ in range(self.settings.top_k):
+            chosen.append(remaining.max(dim=0, keepdim=True).indices)
+            remaining.scatter_(0, chosen[-1], -torch.inf)
+        experts = torch.cat(chosen)
+        weights = tempered.gather(0, experts).softmax(dim=0)
+        return Routing(tempered.softmax(dim=0).T, experts.T, weights.T)
 
     @torch.no_grad()
     def remember(self, expert: int, embeddings: Tensor, qualities: Tensor, margin: float) -> None:
         """Each embedding takes a free slot, or evicts the worst memory if better by `margin`."""
-        for embedding, quality in zip(embeddings, qualities, strict=True):
-            worst = self.qualities[expert].argmin()
-            if quality > self.qualities[expert, worst] + margin:
+        kept = self.qualities[expert].cpu()  # so that no comparison waits for a GPU
+        for embedding, quality in zip(embeddings, qualities.cpu(), strict=True):
+            worst = int(kept.argmin())
+            if quality > kept[worst] + margin:
                 self.memories[expert, worst] = embedding
-                self.qualities[expert, worst] = quality
+                kept[worst] = quality
+        self.qualities[expert] = kept

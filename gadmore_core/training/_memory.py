@@ -19,12 +19,14 @@ def update_memory(
         return
     threshold = quality_threshold(epoch, settings)
     for expert, share in enumerate(result.shares):
-        candidates = (share.weights > settings.min_candidate_weight).nonzero()[:, 0]
-        if len(candidates) == 0:
-            continue
         residual = result.embedding.index_select(0, share.rows)
         residual.addcdiv_(share.weighted_output, share.weights[:, None], value=-1)
-        quality = qualities(squared_norms(residual)[candidates])
+        # The choice is many small steps, each of which would wait for a GPU.
+        errors, weights = torch.stack([squared_norms(residual), share.weights]).cpu()
+        candidates = (weights > settings.min_candidate_weight).nonzero()[:, 0]
+        if len(candidates) == 0:
+            continue
+        quality = qualities(errors[candidates])
         best = admitted(quality, threshold, settings)
         embeddings = result.embedding[share.rows[candidates[best]]]
         router.remember(expert, embeddings, quality[best], settings.replacement_margin)

@@ -39,6 +39,11 @@ class Tile:
     def dots(self, points: Tensor) -> Tensor:
         return linear(points[self.rows], points[self.columns])
 
+    def add_row_sums(self, entries: Tensor, totals: Tensor) -> None:
+        totals[self.rows] += entries.sum(dim=1)
+        if self.is_mirrored:
+            totals[self.columns] += entries.sum(dim=0)
+
 
 def split_into_tiles(batch: Batch, tile_rows: int | None = None) -> list[Tile]:
     size = tile_rows or (_CPU_TILE_ROWS if batch.hops.is_cpu else _GPU_TILE_ROWS)
@@ -84,12 +89,10 @@ def contrastive_loss(embedding: Tensor, tiles: list[Tile], temperature: float) -
     over_all, over_positives = points.new_zeros(2, len(points))
     for tile in tiles:
         affinity = tile.dots(points).exp_()
+        tile.add_row_sums(affinity, over_all)
+        # Summed as a dense tile, since a GPU adds scattered values in no fixed order.
         on_edges = affinity[tile.edges]
-        over_all[tile.rows] += affinity.sum(dim=1)
-        over_positives[tile.rows].index_add_(0, tile.edges[0], on_edges)
-        if tile.is_mirrored:
-            over_all[tile.columns] += affinity.sum(dim=0)
-            over_positives[tile.columns].index_add_(0, tile.edges[1], on_edges)
+        tile.add_row_sums(affinity.zero_().index_put_(tile.edges, on_edges), over_positives)
     push, pull = 1 / over_all, 1 / over_positives
 
     def slopes(tile: Tile) -> Tensor:

@@ -65,11 +65,14 @@ def test_the_mobius_sum_matches_geoopt(curvature, bias_size):
 
 @pytest.mark.parametrize("curvature", CURVATURES)
 def test_the_nearest_distance_matches_geoopt(curvature):
-    v, others, k = vectors(2, 40), vectors(3, 7), number(curvature)
-    manifold = Manifold(k)
-    expected = manifold.distance(manifold.exp0(v)[:, None], manifold.exp0(others)).amin(dim=1)
-    found = nearest_distance(v.square().sum(1), v @ others.T, others.square().sum(1), k)
-    torch.testing.assert_close(found, expected)
+    v, banks = vectors(2, 40), torch.stack([vectors(3, 7), vectors(4, 7)])
+    k = number([[curvature], [0.3]])
+    expected = [
+        manifold.distance(manifold.exp0(v)[:, None], manifold.exp0(others)).amin(dim=1)
+        for manifold, others in zip(map(Manifold, k[:, 0]), banks, strict=True)
+    ]
+    found = nearest_distance(v.square().sum(1), banks @ v.T, banks.square().sum(2), k)
+    torch.testing.assert_close(found, torch.stack(expected))
 
 
 @pytest.mark.parametrize("curvature", [-1e-3, -1e-9, 0.0, 1e-9, 1e-3])

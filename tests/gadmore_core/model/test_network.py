@@ -3,7 +3,7 @@ import torch
 
 from benchmarks.plain import model as plain
 from gadmore_core.alignment import AlignmentSettings
-from gadmore_core.model import ModelSettings, Network
+from gadmore_core.model import ModelSettings, Network, _network
 from tests.support import small_batch, small_network
 
 
@@ -36,7 +36,8 @@ def test_scores_match_the_plain_transcription(scale, used, top_k):
     torch.testing.assert_close(network.score(hops), plain.score(network, hops))
 
 
-def test_float32_scores_match_at_the_papers_size_across_blocks():
+def test_float32_scores_match_at_the_papers_size_across_blocks(monkeypatch):
+    monkeypatch.setattr(_network, "_CPU_BLOCK_ENTRIES", 2048 * 1000)
     network, rng = paper_network(), torch.Generator().manual_seed(1)
     hops = torch.randn(2100, 3, 32, generator=rng) * torch.logspace(-2, -0.5, 2100)[:, None, None]
     with torch.no_grad():
@@ -45,6 +46,15 @@ def test_float32_scores_match_at_the_papers_size_across_blocks():
     found = network.score(hops)[1::20]
     expected = plain.score(network.double(), hops[1::20].double())
     torch.testing.assert_close(found.double(), expected, rtol=1e-4, atol=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_score_depends_on_neither_the_order_of_the_rows_nor_their_blocks(monkeypatch, seed):
+    network, hops = small_network(seed, torch.float32), small_batch(seed, dtype=torch.float32).hops
+    expected = network.score(hops)
+    monkeypatch.setattr(_network, "_CPU_BLOCK_ENTRIES", 256 * 9)
+    order = torch.randperm(len(hops), generator=torch.Generator().manual_seed(seed))
+    torch.testing.assert_close(network.score(hops[order]), expected[order])
 
 
 def test_each_row_reaches_only_its_top_two_experts():

@@ -30,6 +30,11 @@ def test_weights_are_the_gates_renormalised_over_the_best_two(router):
     assert routing.weights[0].tolist() == pytest.approx([2 / 3, 1 / 3])
 
 
+def test_ties_go_to_the_lower_numbered_expert(router):
+    routing = router.route(torch.tensor([[0.0, 0, 0], [-1, -1, 0], [-1, 0, 0]]))
+    assert routing.experts.tolist() == [[0, 1], [2, 0], [1, 2]]
+
+
 def test_a_full_bank_replaces_its_worst_memory_only_for_a_clearly_better_one(router):
     def offer(value, quality):
         router.remember(1, torch.full((1, 2), value), torch.tensor([quality]), margin=0.1)
