@@ -11,10 +11,9 @@ from scipy import sparse
 from data_contracts.audit import Audit
 from data_contracts.errors import InvalidDataError
 from data_contracts.limits import (
-    MAX_EDGES,
     MAX_FEATURE_MAGNITUDE,
     MAX_FEATURES,
-    MAX_NODES,
+    check_graph_size,
     check_limit,
 )
 from data_contracts.records import Records
@@ -127,11 +126,8 @@ def _checked_features(x: Any) -> Matrix:
         raise InvalidDataError(
             f"the features must be a matrix with one row per node, not of shape {x.shape}"
         )
-    if x.shape[0] > MAX_NODES or x.shape[1] > MAX_FEATURES:
-        raise InvalidDataError(
-            f"the graph has {x.shape[0]:,} nodes and {x.shape[1]:,} features; "
-            f"the limits are {MAX_NODES:,} and {MAX_FEATURES:,}"
-        )
+    check_graph_size(x.shape[0], edges=0)
+    check_limit(x.shape[1], MAX_FEATURES, "features", "leave out the rarest")
     if sparse.issparse(x):
         x = checked_sparse(x, "features")
     _check_feature_values(x)
@@ -157,11 +153,10 @@ def _checked_edges(edge_index: Any, num_nodes: int) -> Array:
         return np.empty((2, 0), dtype=np.int64)
     if edges.ndim != 2 or edges.shape[0] != 2:
         raise InvalidDataError(f"edge_index must have shape [2, num_edges], not {edges.shape}")
-    check_limit(edges.shape[1], MAX_EDGES, "edges")
-    valid = (edges >= 0) & (edges < num_nodes)
-    if edges.dtype.kind == "f":
-        valid &= edges == np.floor(edges)
-    if not valid.all():
+    check_graph_size(num_nodes, edges.shape[1])
+    is_whole = edges.dtype.kind != "f" or (edges == np.floor(edges)).all()
+    if not (is_whole and edges.min() >= 0 and edges.max() < num_nodes):
+        valid = (edges >= 0) & (edges < num_nodes) & (edges == np.floor(edges))
         edge, end = np.argwhere(~valid.T)[0]
         raise InvalidDataError(
             f"edge {edge} names node {edges[end, edge]}, but the nodes are the rows of the "

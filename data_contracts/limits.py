@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 from data_contracts.errors import InvalidDataError
+from data_contracts.memory import gibibytes, scoring_bytes
 
 MAX_NODES = 50_000_000
 MAX_EDGES = 200_000_000
@@ -22,9 +23,18 @@ MAX_EDGE_MAGNITUDE = 1e30  # only their logarithms are used, and a token counts 
 MAX_KNOWN_NODES = 5000
 
 
-def check_limit(count: int, limit: int, what: str) -> None:
+def check_limit(
+    count: int, limit: int, what: str, advice: str = "split it, or leave some of it out"
+) -> None:
     if count > limit:
-        raise InvalidDataError(f"it has {count:,} {what}, and the limit is {limit:,}")
+        raise InvalidDataError(f"it has {count:,} {what}, and the limit is {limit:,}; {advice}")
+
+
+def check_graph_size(nodes: int, edges: int) -> None:
+    needed = gibibytes(scoring_bytes(nodes, edges, links=edges))
+    advice = f"it would need about {needed} of memory, so score a part of the graph at a time"
+    check_limit(nodes, MAX_NODES, "nodes", advice)
+    check_limit(edges, MAX_EDGES, "edges", advice)
 
 
 def unpacked_size(path: Path) -> int:

@@ -38,7 +38,7 @@ def principal_components(x: Matrix, row_scale: Array, count: int, *, centred: bo
     if width <= max(limit, 2 * count):
         axes = _covariance_axes(x, row_scale, mean, count)[:, ::-1]
     else:
-        axes = lanczos_axes(sparse.csr_array(x), row_scale, mean, count)[:, ::-1]
+        axes = lanczos_axes(x, row_scale, mean, count)[:, ::-1]
     axes = np.ascontiguousarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(count)]))
     components, offset = empty_rows(num_rows, count), mean @ axes
 

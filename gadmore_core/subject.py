@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph, Matrix
+from data_contracts.memory import check_graph_fits
 from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.behaviour import Behaviour, behaviour_of
 from gadmore_core.features import Peers, feature_matrix
@@ -14,6 +15,7 @@ from gadmore_core.features import Peers, feature_matrix
 
 class Subject:
     def __init__(self, graph: Graph) -> None:
+        check_graph_fits(graph.num_nodes, graph.num_edges)
         self.graph = graph
         self.peers = Peers(graph.num_nodes, graph.records.peer_group)
 

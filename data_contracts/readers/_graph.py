@@ -19,7 +19,13 @@ from data_contracts.readers.matrices import (
     graph_of_adjacency,
     read_matrix_file,
 )
-from data_contracts.readers.sheets import TABLE_EXTENSIONS, Sheet, SheetRequest, open_sheet
+from data_contracts.readers.sheets import (
+    TABLE_EXTENSIONS,
+    Sheet,
+    SheetRequest,
+    check_tables_fit,
+    open_sheet,
+)
 from data_contracts.readers.tables import graph_of_sheets, with_node_sheet
 from data_contracts.wording import counted
 
@@ -99,6 +105,7 @@ def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -
         sheet=options.sheet,
         encoding=options.encoding,
     )
+    check_tables_fit(edges, nodes, encoding=options.encoding)
     if isinstance(edges, pd.DataFrame):
         edge_sheet = open_sheet(edges, "edge", request)
         return graph_of_sheets(edge_sheet, _node_sheet(nodes, options), options)

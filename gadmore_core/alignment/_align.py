@@ -1,5 +1,6 @@
 """From a graph of any width to the model's input: aligned columns at each hop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from gadmore_core.adjacency import (
     undirected_adjacency,
     without_loops,
 )
-from gadmore_core.alignment._laplacian_score import smoothest_columns
+from gadmore_core.alignment._laplacian_score import smoothest_first
 from gadmore_core.alignment._settings import AlignmentSettings
 from gadmore_core.cache_lines import empty_rows
 from gadmore_core.features import dense, stored_by_density
@@ -22,6 +23,9 @@ from gadmore_core.paper_options import PaperOptions
 from gadmore_core.parallel import filled, in_parallel, one_blas_thread
 from gadmore_core.principal_components import leading_columns, principal_components
 from gadmore_core.sparse_products import product
+
+_ROUND_OFF = 1e-6
+_BLOCK_ROWS = 16384
 
 
 @dataclass(frozen=True)
@@ -75,27 +79,43 @@ def _aligned_columns(
         base_scale = reciprocal_or_zero(x.sum(axis=1, dtype=np.float64))
     if settings.plain_pca:
         return leading_columns(x, base_scale, settings.num_columns).astype(np.float32)
-    squared_norms = torch.from_numpy(_squared_norms(x) * base_scale**2)
     aligned = empty_rows(x.shape[0], settings.num_columns)
     aligned[:] = 0  # a view with too few columns is padded
     curvatures, shares = zip(*settings.views, strict=True)
+    scales = _view_scales(_squared_norms(x) * base_scale**2, curvatures)
+    # A view that rescales all rows alike, as it does those of unit length, has the flat one's axes.
+    is_wide = x.shape[1] > shares[0] * settings.candidates_per_column
+    like_flat = [
+        view
+        for view, scale in enumerate(scales)
+        if view == 0 or (is_wide and np.ptp(scale) < _ROUND_OFF * abs(scale[0]))
+    ]
 
-    def fill_view(view: int) -> None:
-        row_scale = filled(
-            base_scale.copy(),
-            lambda rows: base_scale[rows] * _curved(squared_norms[rows], curvatures[view]),
-        )
-        candidates = _candidates(x, row_scale, shares[view] * settings.candidates_per_column)
-        chosen = smoothest_columns(candidates, adjacency, shares[view])
-        own = aligned[:, sum(shares[:view]) :][:, : len(chosen)]
-        filled(own, lambda rows: candidates[rows].take(chosen, axis=1))
+    def fill(views: list[int]) -> None:
+        leader = views[0]
+        counts = [shares[view] * settings.candidates_per_column for view in views]
+        candidates = _candidates(x, base_scale * scales[leader], counts[0])
+        order = smoothest_first(candidates, adjacency)
+        for view, count in zip(views, counts, strict=True):
+            chosen = order[order < count][: shares[view]]
+            own = aligned[:, sum(shares[:view]) :][:, : len(chosen)]
+            _copy_columns(candidates, chosen, 1 if view == leader else scales[view][0], own)
 
-    in_parallel(fill_view, range(len(shares)))
+    in_parallel(
+        fill, [like_flat, *([view] for view in range(len(shares)) if view not in like_flat)]
+    )
     return aligned
 
 
-def _curved(squared_norms: torch.Tensor, curvature: float) -> Array:
-    return round_trip_scale(squared_norms, squared_norms.new_tensor(curvature)).numpy()
+def _copy_columns(source: Array, chosen: Array, factor: float, out: Array) -> None:
+    filled(out, lambda rows: source[rows].take(chosen, axis=1) * np.float32(factor))
+
+
+def _view_scales(squared_norms: Array, curvatures: Sequence[float]) -> Array:
+    """`[views, num_nodes]`, the factor by which each view multiplies each row."""
+    k = torch.tensor(curvatures, dtype=torch.float64)[:, None]
+    blocks = torch.from_numpy(squared_norms).split(_BLOCK_ROWS)
+    return torch.cat([round_trip_scale(block, k) for block in blocks], dim=1).numpy()
 
 
 def _squared_norms(x: Matrix) -> Array:

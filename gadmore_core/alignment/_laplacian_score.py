@@ -20,7 +20,6 @@ def laplacian_scores(columns: Array, adjacency: sparse.csr_array) -> Array:
     return np.where(spread > 0, 1 - total * reciprocal_or_zero(len(columns) * spread**2), np.inf)
 
 
-def smoothest_columns(columns: Array, adjacency: sparse.csr_array, count: int) -> Array:
-    """The positions of at most `count` columns, smoothest first."""
+def smoothest_first(columns: Array, adjacency: sparse.csr_array) -> Array:
     # Rounded, so that copies of a column keep their order wherever they lie in a vector register.
-    return np.argsort(laplacian_scores(columns, adjacency).round(12), kind="stable")[:count]
+    return np.argsort(laplacian_scores(columns, adjacency).round(12), kind="stable")

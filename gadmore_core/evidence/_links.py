@@ -91,7 +91,7 @@ def _support(
         starts[tail[edge] + 1] = edge + 1
     for node in range(len(slots)):
         starts[node + 1] = max(starts[node + 1], starts[node])
-    last = len(head) - 1
+    last, count = len(head) - 1, 0
     for node in range(len(slots)):
         first, end = np.int64(starts[node]), np.int64(starts[node + 1])
         for edge in range(first, end):
@@ -99,8 +99,11 @@ def _support(
         for edge in range(first, end):
             prefetch(starts, head[min(edge + 2 * LOOKAHEAD, last)])
             ahead = starts[head[min(edge + LOOKAHEAD, last)]]
-            prefetch(head, ahead)
-            prefetch(head, ahead + 16)
+            for offset in (0, 16, 32 * (count > 0)):
+                prefetch(head, ahead + offset)
+                if count:  # where there are triangles, there will be more
+                    prefetch(weight, ahead + offset)
+                    prefetch(support, ahead + offset)
             # Listed without a branch, which in a dense group would be mispredicted half the time.
             count, middle = 0, head[edge]
             for onward in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Matrix
+from gadmore_core.parallel import over_blocks
 
 _MIN_VOCABULARY = 100
 _MAX_WORD_DENSITY = 0.5
@@ -15,7 +16,11 @@ def dense(x: Matrix) -> Array:
 
 
 def _is_sparser_than(x: Matrix, density: float) -> bool:
-    filled = x.nnz if isinstance(x, sparse.csr_array) else np.count_nonzero(x != 0)
+    filled = (
+        x.nnz
+        if isinstance(x, sparse.csr_array)
+        else sum(over_blocks(lambda at: np.count_nonzero(x[at] != 0), len(x), x.shape[1] // 8))
+    )
     return bool(filled < density * x.shape[0] * x.shape[1])
 
 

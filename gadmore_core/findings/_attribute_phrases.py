@@ -102,8 +102,9 @@ class ColumnPhrases:
         around = np.split(links.indices, links.indptr[1:-1])
         around = [own[:: 1 + len(own) // _MAX_NEIGHBOURS] for own in around]
         row = np.repeat(np.arange(len(nodes)), list(map(len, around)))
-        others = np.concatenate(around)
-        gaps = self._by_column(lambda index: self._gap(index, nodes, row, others), len(others))
+        others, column = np.unique(np.concatenate(around), return_inverse=True)
+        pairs = sparse.csr_array((np.ones(len(row)), (row, column)), (len(nodes), len(others)))
+        gaps = self._by_column(lambda index: self._gap(index, nodes, others, pairs), len(others))
         return [
             self._neighbour_phrase(own.argmax(), node) if own.max() > 0 else None
             for node, own in zip(nodes, gaps.T, strict=True)
@@ -170,18 +171,20 @@ class ColumnPhrases:
         typical = spelling.cell(column, self._typical[index](node))
         return f"{own}, {compared(self._subject, node, typical)}"
 
-    def _gap(self, index: int, nodes: Array, row: Array, others: Array) -> Array:
+    def _gap(self, index: int, nodes: Array, others: Array, pairs: sparse.csr_array) -> Array:
         """How much further each node is from its neighbours than from nodes at large."""
         cells = self._columns[index].values
         own, theirs = cells[nodes], cells[others]
+        known = ~np.isnan(theirs)
+        count = np.diff(pairs.indptr) if known.all() else pairs @ known
         if self._is_ordered(index):
             sample = cells[:: 1 + len(cells) // _SAMPLE]
-            differences = self._position(sample, own)[row] - self._position(sample, theirs)
+            position = self._position(sample, np.append(own, theirs))
+            total = position[: len(own)] * count - pairs @ (position[len(own) :] * known)
         else:
-            differences = (own[row] != theirs) * 0.6
-        known = ~np.isnan(own[row] + theirs)
-        total = np.bincount(row[known], differences[known], len(nodes))
-        return np.abs(total) / np.maximum(np.bincount(row[known], None, len(nodes)), 1)
+            same = theirs[pairs.indices] == own.repeat(np.diff(pairs.indptr))
+            total = 0.6 * (count - np.diff(np.append(0, same.cumsum())[pairs.indptr]))
+        return np.abs(total).round(9) * ~np.isnan(own) / np.maximum(count, 1)
 
     def _neighbour_phrase(self, index: int, node: int) -> str:
         column, adjacency = self._columns[index], self._subject.adjacency

@@ -1,6 +1,7 @@
 """The default detector: GAD-MoRE's error and four other kinds of evidence, combined by a router."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import torch
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph
+from data_contracts.memory import check_room, scoring_bytes
 from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.combination import (
     EvidenceRouter,
@@ -26,10 +28,12 @@ from gadmore_core.evidence import (
     measure_evidence,
     reconstruction_signal,
 )
+from gadmore_core.features import is_bag_of_words
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.model import ModelSettings
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.parallel import side_by_side
 from gadmore_core.settings import Settings, bounded, prefixed, within
 from gadmore_core.subject import Assessment, Subject
 
@@ -42,6 +46,8 @@ _EVIDENCE_VERSION = 3
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
 _NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
 _TASKS_PER_REPORT = 10
+# Beyond this, evidence and alignment each fill the cores, and together they would take more memory.
+_MAX_NODES_AT_ONCE = 250_000
 _IS_CONNECTIVITY = [signal.kind == "connectivity" for signal in SIGNALS.values()]
 
 
@@ -70,13 +76,18 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def prepare_subject(self, subject: Subject, *, for_learning: bool = True) -> PreparedGraph:
         """Behaviour stays out of the features, since it is weighed as evidence of its own."""
         graph = subject.as_matrices(with_behaviour=False)
+        _check_fits(graph, subject.adjacency)
         return self._prepare(graph, subject.adjacency, for_learning)
 
     def _prepare(
         self, graph: Graph, adjacency: sparse.csr_array, for_learning: bool = True
     ) -> PreparedGraph:
-        evidence = measure_evidence(graph.x, adjacency, for_learning=for_learning)
-        aligned = self.reconstruction.prepare(graph, _NO_OPTIONS, adjacency)
+        jobs: list[Callable[[], Any]] = [
+            lambda: measure_evidence(graph.x, adjacency, for_learning=for_learning),
+            lambda: self.reconstruction.prepare(graph, _NO_OPTIONS, adjacency),
+        ]
+        at_once = graph.num_nodes <= _MAX_NODES_AT_ONCE
+        evidence, aligned = side_by_side(*jobs) if at_once else [job() for job in jobs]
         return PreparedGraph(
             columns={
                 **evidence.signals,
@@ -176,6 +187,14 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         self.router = EvidenceRouter(self.settings.router, torch.Generator())
         router = within("router", state)
         self.router.load_state_dict({name: torch.from_numpy(router[name]) for name in router})
+
+
+def _check_fits(graph: Graph, adjacency: sparse.csr_array) -> None:
+    """Exactly, now that the edges' repeats and the features' sort are known."""
+    links, cells = adjacency.nnz // 2, 0 if is_bag_of_words(graph.x) else math.prod(graph.x.shape)
+    needed = scoring_bytes(graph.num_nodes, 0, links, cells)
+    task = f"scoring {graph.num_nodes:,} nodes, {links:,} links and {graph.x.shape[1]:,} features"
+    check_room(task, needed - adjacency.data.nbytes - adjacency.indices.nbytes)
 
 
 def _aligned(graph: PreparedGraph) -> PreparedGraph:

@@ -47,7 +47,7 @@ def test_a_bad_feature_is_named_by_node_and_column(value, layout):
         (X[0], [], "one row per node"),
         (X.astype(str), [], "real numbers"),
         (sparse.csr_array(X * 1j), [], "real numbers"),
-        (sparse.coo_array((MAX_NODES + 1, 2)), [], "the limits are"),
+        (sparse.coo_array((MAX_NODES + 1, 2)), [], "the limit is 50,000,000; it would need"),
     ],
 )
 def test_a_broken_graph_is_refused(x, edge_index, message):

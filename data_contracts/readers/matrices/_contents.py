@@ -8,7 +8,7 @@ from scipy import sparse
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Graph, checked_sparse
-from data_contracts.limits import MAX_EDGES, MAX_NODES, check_limit
+from data_contracts.limits import check_graph_size
 from data_contracts.wording import listed
 
 
@@ -52,13 +52,13 @@ def graph_of_edges(edge_index: Any, x: Any | None, num_nodes: Any | None) -> Gra
         edges = np.asarray(edge_index)
         highest = edges.max(initial=-1, where=np.isfinite(edges)) if edges.size else -1
         count = int(highest) + 1 if num_nodes is None else int(num_nodes)
-        check_limit(count, MAX_NODES, "nodes")
+        check_graph_size(count, edges.size // 2)
         x = np.empty((count, 0))
     return Graph(x=x, edge_index=edge_index)
 
 
 def graph_of_adjacency(adjacency: Any, x: Any | None) -> Graph:
-    check_limit(max(adjacency.shape, default=0), MAX_NODES, "nodes")
+    check_graph_size(max(adjacency.shape, default=0), getattr(adjacency, "nnz", 0))
     num_nodes = (adjacency if x is None else x).shape[:1]
     if adjacency.shape != 2 * num_nodes:
         features = "" if x is None else f" and the features {x.shape}"
@@ -67,7 +67,6 @@ def graph_of_adjacency(adjacency: Any, x: Any | None) -> Graph:
             "both need one row per node, and the adjacency must be square"
         )
     if sparse.issparse(adjacency):
-        check_limit(adjacency.nnz, MAX_EDGES, "edges")
         adjacency = checked_sparse(adjacency, "edges")
     entries = sparse.coo_array(adjacency)
     if not np.isfinite(entries.data).all():

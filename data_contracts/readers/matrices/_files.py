@@ -5,6 +5,7 @@ from pathlib import Path
 
 from data_contracts.errors import InvalidDataError, reading
 from data_contracts.limits import MAX_FILE_BYTES, check_limit, unpacked_size
+from data_contracts.memory import gibibytes
 from data_contracts.readers.matrices._contents import FileContents
 from data_contracts.readers.matrices._matlab import read_matlab
 from data_contracts.readers.matrices._numpy_archive import read_numpy_archive
@@ -21,7 +22,9 @@ MATRIX_EXTENSIONS = tuple(_READERS)
 
 def read_matrix_file(path: Path) -> FileContents:
     with reading(path, "a graph"):
-        check_limit(unpacked_size(path), MAX_FILE_BYTES, "bytes when unpacked")
+        size = unpacked_size(path)
+        advice = f"it would need over {gibibytes(size)} of memory, so score a part of it at a time"
+        check_limit(size, MAX_FILE_BYTES, "bytes when unpacked", advice)
         for extension, reader in _READERS.items():
             if path.name.lower().endswith(extension):
                 return reader(path)

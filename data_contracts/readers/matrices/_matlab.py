@@ -4,10 +4,12 @@ from pathlib import Path
 
 from scipy import io
 
+from data_contracts.memory import check_room
 from data_contracts.readers.matrices._contents import FileContents, Parts, graph_of_adjacency
 
 
 def read_matlab(path: Path) -> FileContents:
+    check_room("reading it", path.stat().st_size)
     parts = Parts(io.loadmat(path, appendmat=False, spmatrix=False))
     adjacency = parts.required("Network", "A")
     graph = graph_of_adjacency(adjacency, parts.optional("Attributes", "X", "features"))

@@ -15,6 +15,7 @@ from pyarrow import csv
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array
 from data_contracts.limits import MAX_EDGES, MAX_FILE_BYTES, MAX_LINE_BYTES, check_limit
+from data_contracts.memory import check_room
 from data_contracts.readers.sheets._dialect import (
     ANY_SPACE,
     NETWORKX_ATTRIBUTES,
@@ -36,6 +37,7 @@ from data_contracts.wording import counted
 _WHOLE_LINE = "\x1f"  # a separator that text never holds
 _FOOTER = re.compile(r"(?i)\W*((total:? )?[\d,]+ (row|record)s?\b|end of |(export|generat)ed ).*")
 _TAIL_BYTES = 4096
+_ROOM_TO_GO_ON = 2**27  # a packed file says nothing of its size until it is read
 
 
 def read_delimited(path: Path, request: SheetRequest) -> Sheet:
@@ -136,6 +138,8 @@ def _parse(path: Path, dialect: Dialect, encoding: str) -> tuple[pa.Table, dict[
                 size += (batch.num_rows, batch.nbytes)
                 check_limit(size[0], MAX_EDGES, "rows or more")
                 check_limit(size[1], MAX_FILE_BYTES, "bytes or more")
+                if size[1] > _ROOM_TO_GO_ON:
+                    check_room(f"going past row {size[0]:,}", size[1], least=_ROOM_TO_GO_ON)
     except pa.ArrowInvalid as error:
         if ragged:
             raise ragged[0] from error

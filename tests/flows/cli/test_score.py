@@ -102,10 +102,10 @@ def test_a_trained_model_scores_as_in_python(gadmore):
 
 
 def test_a_model_can_come_from_an_mlflow_run(gadmore, expected):
-    from flows.tracking._store import client, open_experiment
+    from flows.tracking._store import ask, open_experiment
 
-    run = client().create_run(open_experiment("models")).info.run_id
-    client().log_artifact(run, BUNDLED_WEIGHTS)
+    run = ask(lambda client: client.create_run(open_experiment("models"))).info.run_id
+    ask(lambda client: client.log_artifact(run, BUNDLED_WEIGHTS))
     uri = f"runs:/{run}/{BUNDLED_WEIGHTS.name}"
     assert gadmore("score", *TABLES, "--model", uri, "-o", "s.parquet")[0] == 0
     assert_frame_equal(pd.read_parquet("s.parquet"), expected)

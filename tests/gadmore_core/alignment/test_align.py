@@ -35,6 +35,15 @@ def test_alignment_matches_the_plain_transcription(features, options):
     np.testing.assert_allclose(found.operator.toarray(), expected.operator.toarray(), atol=1e-6)
 
 
+@pytest.mark.parametrize("length", [1, 2.5])
+def test_rows_of_one_length_share_their_axes_between_the_views(length):
+    graph = planted_graph(num_features=90).graph
+    x = length * graph.x / np.linalg.norm(graph.x, axis=1, keepdims=True)
+    graph = Graph(x=x, edge_index=graph.edge_index)
+    expected = plain.align(graph, SETTINGS, PaperOptions(), "full").hops
+    np.testing.assert_allclose(align(graph, SETTINGS).hops, expected, atol=2e-3)
+
+
 @pytest.mark.parametrize(
     ("columns", "shares"), [(32, [16, 4, 4, 4, 4]), (48, [24, 6, 6, 6, 6]), (20, [12, 2, 2, 2, 2])]
 )
