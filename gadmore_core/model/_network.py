@@ -17,8 +17,8 @@ from gadmore_core.model._router import MemoryRouter, Routing
 from gadmore_core.model._settings import ModelSettings
 from gadmore_core.products import squared_norms
 
-# Entries of a scoring block's widest array. From 32 MiB, malloc would map fresh pages for each.
-_CPU_BLOCK_ENTRIES = 7 * 2**20
+# Entries of a scoring block's widest array. With more, malloc maps fresh pages for each block.
+_CPU_BLOCK_ENTRIES = 2**22
 _GPU_BLOCK_ENTRIES = 2**26
 _MIN_ROW_ENTRIES = 256  # stands for a row's input and scalars, however narrow the network
 _BACKBONE_PARTS = 4
