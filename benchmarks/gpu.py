@@ -2,7 +2,7 @@
 
     GADMORE_DATA_MIRROR=FOLDER python -m benchmarks.gpu
 
-It takes about a minute on an H100. Graphs are aligned on the CPU first, which is not timed.
+Graphs are aligned on the CPU first, which is not timed.
 """
 
 import copy
@@ -15,10 +15,10 @@ import torch
 
 from benchmarks.graphs import SOURCES, TARGETS, paper_options, read
 from benchmarks.measure import best_seconds
-from data_contracts.graph import Array, Graph
+from benchmarks.tables import percent, print_header, print_row
+from data_contracts.graph import Graph
 from gadmore_core.methods.gadmore import GadMore
 from gadmore_core.methods.interface import PreparedGraph
-from gadmore_core.metrics import detection_metrics
 from gadmore_core.paper_options import PaperOptions
 
 _SEEDS = 5
@@ -31,7 +31,7 @@ def main() -> None:
     if not torch.cuda.is_available():
         raise SystemExit("This benchmark needs a CUDA GPU, and torch finds none.")
     sources = [_prepared(name) for name in SOURCES]
-    print("| Work | Cold | Warm | Peak GPU memory |\n| --- | ---: | ---: | ---: |", flush=True)
+    print_header("Work", "Cold", "Warm", "Peak GPU memory")
     methods = [GadMore() for _ in range(_SEEDS)]
     _time("Train for 40 epochs", [partial(_fit, methods, sources, seed) for seed in range(_SEEDS)])
 
@@ -43,10 +43,11 @@ def main() -> None:
     print(
         f"\n{torch.cuda.get_device_name()}, torch {torch.__version__}, float32. Each reading runs "
         "from aligned arrays on the host to a result on the host. Cold is the first call in the "
-        "process, which for training also starts CUDA; warm is the median of the later calls. "
+        "process: for training it includes starting CUDA, but not importing torch. Warm is the "
+        "median of the later calls. "
         "Memory is what torch reserved, without CUDA's own context.\n\n"
         f"This GPU multiplies float32 matrices at {rate / 1e12:.1f} TFLOP/s. So scoring needs at "
-        f"least {floor:.2f} s, and reaches {floor / seconds:.0%} of that limit.\n",
+        f"least {floor:.2f} s, and reaches {floor / seconds:.0%} of that limit.",
         flush=True,
     )
     _print_accuracy(methods)
@@ -70,14 +71,14 @@ def _large_graph() -> PreparedGraph:
 
 def _fit(methods: list[GadMore], sources: list[PreparedGraph], seed: int) -> None:
     methods[seed].fit(sources, seed)
-    methods[seed].network.cpu()
+    methods[seed].network.cpu()  # so that it adds nothing to later peaks
 
 
 def _time(title: str, calls: list[Callable[[], object]]) -> float:
     """Print a row of the table, and return the warm reading."""
     cold, *later = (best_seconds(call, repeats=1) for call in calls)
     peak, warm = torch.cuda.max_memory_reserved() / 2**30, median(later)
-    print(f"| {title} | {cold:.2f} s | {warm:.2f} s | {peak:.2f} GiB |", flush=True)
+    print_row(title, f"{cold:.2f} s", f"{warm:.2f} s", f"{peak:.2f} GiB")
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
     return warm
@@ -93,19 +94,14 @@ def _print_accuracy(methods: list[GadMore]) -> None:
     on_cpu.network.cpu()
     for method in methods:
         method.network.cuda()
-    print(f"| AUROC, % | Seed 0 | Its weights on the CPU | Mean of {_SEEDS} seeds |")
-    print("| --- | ---: | ---: | ---: |")
+    print_header("AUROC, %", "Seed 0", "Its weights on the CPU", f"Mean of {_SEEDS} seeds")
     rows = []
     for name in TARGETS:
         graph, labels = _prepared(name), read(name).labels
-        by_seed = [_auroc(method.score(graph), labels) for method in methods]
-        rows.append([by_seed[0], _auroc(on_cpu.score(graph), labels), fmean(by_seed)])
+        cpu, *by_seed = (percent(own.score(graph), labels)["auroc"] for own in [on_cpu, *methods])
+        rows.append([by_seed[0], cpu, fmean(by_seed)])
     for name, row in zip([*TARGETS, "mean"], [*rows, np.mean(rows, axis=0)], strict=True):
-        print(f"| {name} | {' | '.join(f'{value:.3f}' for value in row)} |", flush=True)
-
-
-def _auroc(scores: Array, labels: Array) -> float:
-    return 100 * detection_metrics(scores, labels)["auroc"]
+        print_row(name, *(f"{value:.3f}" for value in row))
 
 
 if __name__ == "__main__":
