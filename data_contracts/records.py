@@ -23,7 +23,9 @@ class Column:
 
     def take(self, rows: NDArray[Any]) -> Self:
         """The cells of these rows. Row -1 gives an empty cell."""
-        return replace(self, values=np.append(self.values, np.float32("nan")).take(rows))
+        is_complete = self.values.dtype.kind == "f" and rows.min(initial=0) >= 0
+        cells = self.values if is_complete else np.append(self.values, np.float32("nan"))
+        return replace(self, values=cells.take(rows))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,6 +1,8 @@
 """One function for every kind of graph that users have."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -106,13 +108,11 @@ def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -
         encoding=options.encoding,
     )
     check_tables_fit(edges, nodes, encoding=options.encoding)
-    if isinstance(edges, pd.DataFrame):
-        edge_sheet = open_sheet(edges, "edge", request)
-        return graph_of_sheets(edge_sheet, _node_sheet(nodes, options), options)
+    node_sheet: Callable[[], Sheet | None] = partial(_node_sheet, nodes, options)
     with ThreadPoolExecutor(1) as pool:
-        node_sheet = pool.submit(_node_sheet, nodes, options)
-        edge_sheet = open_sheet(edges, "edge", request)
-    return graph_of_sheets(edge_sheet, node_sheet.result(), options)
+        if isinstance(nodes, str | Path):
+            node_sheet = pool.submit(node_sheet).result
+        return graph_of_sheets(open_sheet(edges, "edge", request), node_sheet, options)
 
 
 def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:

@@ -86,7 +86,7 @@ def _graph(
         options, source=_ENDS[0], target=_ENDS[1], directed=directed, undirected=not directed
     )
     if nodes is None:
-        return graph_of_sheets(edges, own, replace(options, node_id=_ID))
+        return graph_of_sheets(edges, lambda: own, replace(options, node_id=_ID))
     if len(own.columns) > 1:
         raise own.error("they have attributes already, so a node table cannot be added")
-    return graph_of_sheets(edges, nodes, options)
+    return graph_of_sheets(edges, lambda: nodes, options)

@@ -85,13 +85,17 @@ class ColumnPhrases:
             return [None] * len(nodes)
         oddity = self._by_column(lambda index: self._oddity(index, nodes), len(nodes))
         phrases: list[str | None] = []
-        for node, own in zip(nodes, oddity.T, strict=True):
-            oddest = np.argsort(-own, kind="stable")[:2]
-            named = oddest[own[oddest] >= max(0.7 * own.max(), 1e-9)]
+        oddest = np.argsort(-oddity, axis=0, kind="stable")[:2]
+        is_named = np.take_along_axis(oddity, oddest, axis=0) >= np.maximum(
+            0.7 * oddity.max(axis=0), 1e-9
+        )
+        for node, named in zip(nodes, np.where(is_named, oddest, -1).T.tolist(), strict=True):
             if self._is_unlisted[node]:
                 phrases.append("has no values in the node table")
             else:
-                phrases.append("; ".join(self._own_phrase(i, node) for i in named) or None)
+                phrases.append(
+                    "; ".join(self._own_phrase(i, node) for i in named if i >= 0) or None
+                )
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:

@@ -1,5 +1,6 @@
 """Join the tables into a graph. Its nodes are in order of id, whatever order the rows had."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -24,15 +25,24 @@ from data_contracts.records import MIN_PEERS, Column, Records
 from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 
+_BLOCK_EDGES = 2**16
 
-def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> Graph:
+
+def graph_of_sheets(
+    edges: Sheet, node_sheet: Callable[[], Sheet | None], options: ReadOptions
+) -> Graph:
+    """`node_sheet` is called late, so that it can be read while the edges' ids are numbered."""
     audit = Audit()
-    _begin([edges, nodes] if nodes is not None else [edges], options, audit)
+    _note_sheet(edges, audit)
     ends = end_columns(edges, options)
-    if len(edges) == 0 and nodes is None:
-        raise edges.error("it has no rows, and no node table was given")
     audit.inferred.append(f"each row is an edge from column {ends[0]} to column {ends[1]}")
     ids, edge_index = read_edge_ids(edges, ends, options.bipartite, audit)
+    nodes = node_sheet()
+    _check_named_columns([edges] if nodes is None else [edges, nodes], options)
+    if nodes is not None:
+        _note_sheet(nodes, audit)
+    elif len(edges) == 0:
+        raise edges.error("it has no rows, and no node table was given")
     records = edge_records(edges, ends, options, audit)
     edges.columns.clear()  # the ends' text is the largest thing in memory
 
@@ -41,9 +51,7 @@ def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> 
     order = _id_order(ids)
     if nodes is not None:
         records = _with_node_columns(records, nodes, name, rows[order], options, audit)
-    position = np.empty(len(order), dtype=np.int64)
-    position[order] = np.arange(len(order))
-    edge_index, records = settle_direction(position[edge_index], records, options, audit)
+    edge_index, records = settle_direction(_renumbered(edge_index, order), records, options, audit)
     records = with_sides_as_peers(edge_index, len(ids), records, audit)
     return Graph(
         x=np.empty((len(ids), 0)),
@@ -56,7 +64,8 @@ def graph_of_sheets(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> 
 
 def with_node_sheet(graph: Graph, nodes: Sheet, options: ReadOptions) -> Graph:
     """Add a node table to a graph from a matrix, whose ids are its row numbers."""
-    _begin([nodes], options, graph.audit)
+    _check_named_columns([nodes], options)
+    _note_sheet(nodes, graph.audit)
     name, ids, rows = _joined(nodes, pa.array(graph.node_ids), None, options, graph.audit)
     if len(ids) > graph.num_nodes:
         raise nodes.error(
@@ -69,16 +78,18 @@ def with_node_sheet(graph: Graph, nodes: Sheet, options: ReadOptions) -> Graph:
     return Graph(x=graph.x, edge_index=graph.edge_index, records=records, audit=graph.audit)
 
 
-def _begin(sheets: list[Sheet], options: ReadOptions, audit: Audit) -> None:
+def _check_named_columns(sheets: list[Sheet], options: ReadOptions) -> None:
     for name in (*options.exclude, *options.include):
         if not any(sheet.find(name) for sheet in sheets):
             columns = listed((column for sheet in sheets for column in sheet.columns), 40)
             raise sheets[-1].error(f"there is no column {name!r}; the columns are {columns}")
-    for sheet in sheets:
-        header = "" if sheet.has_header else ", with no header"
-        size = f"{counted(len(sheet), 'row')} of {counted(len(sheet.columns), 'column')}"
-        audit.read.append(f"{sheet.title}: {size}{header}")
-        audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.skipped]
+
+
+def _note_sheet(sheet: Sheet, audit: Audit) -> None:
+    header = "" if sheet.has_header else ", with no header"
+    size = f"{counted(len(sheet), 'row')} of {counted(len(sheet.columns), 'column')}"
+    audit.read.append(f"{sheet.title}: {size}{header}")
+    audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.skipped]
 
 
 def _joined(
@@ -129,6 +140,18 @@ def _id_order(ids: pa.Array) -> Array:
     keys = {"length": pc.binary_length(ids)} if ids.type == pa.string() else {}
     table = pa.table(keys | {"id": ids})
     return pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
+
+
+def _renumbered(edge_index: Array, order: Array) -> Array:
+    position, renumbered = np.empty(len(order), np.int32), np.empty(edge_index.shape, np.int64)
+    position[order] = np.arange(len(order))
+
+    def fill(start: int) -> None:
+        edges = slice(start, start + _BLOCK_EDGES)
+        renumbered[:, edges] = position.take(edge_index[:, edges])
+
+    in_threads(fill, range(0, edge_index.shape[1], _BLOCK_EDGES), edge_index.shape[1])
+    return renumbered
 
 
 def _with_node_columns(
