@@ -1,5 +1,6 @@
 """Sparse operators derived from a graph's edges."""
 
+import numba
 import numpy as np
 from scipy import sparse
 
@@ -10,18 +11,27 @@ from gadmore_core.parallel import filled
 def undirected_adjacency(graph: Graph) -> sparse.csr_array:
     """The symmetric 0/1 matrix A. Direction and repeats are dropped; self-loops stay."""
     # One sort of each entry's row and column, packed, is kinder to the cache than a transposition.
-    entries = graph.edge_index << 32
-    entries |= graph.edge_index[::-1]
-    entries = entries.ravel()
+    edges, num_nodes = graph.edge_index.T, graph.num_nodes
+    entries = np.empty(edges.size, dtype=np.int64)
+    filled(entries.reshape(2, -1).T, lambda at: edges[at] << 32 | edges[at, ::-1])
     entries.sort()
-    is_new = np.ones(len(entries), dtype=bool)
-    np.not_equal(entries[1:], entries[:-1], out=is_new[1:])
-    starts = np.searchsorted(entries, np.arange(graph.num_nodes + 1) << 32)
-    starts -= np.searchsorted(np.flatnonzero(~is_new), starts)
-    columns = entries.astype(np.int32)[is_new]
+    starts, columns = np.zeros(num_nodes + 1, np.int32), np.empty(len(entries), np.int32)
+    count = _unpack(entries, starts, columns)
     del entries
-    parts = (np.ones(len(columns), dtype=np.float32), columns, starts.astype(np.int32))
-    return sparse.csr_array(parts, (graph.num_nodes, graph.num_nodes))
+    columns.resize(count, refcheck=False)
+    parts = (np.ones(count, dtype=np.float32), columns, np.maximum.accumulate(starts))
+    return sparse.csr_array(parts, (num_nodes, num_nodes))
+
+
+@numba.njit(cache=True, nogil=True)
+def _unpack(entries: Array, ends: Array, columns: Array) -> int:
+    """Without repeats. The end of a row that has no entries is left as it is."""
+    count, previous = 0, -1
+    for entry in entries:
+        columns[count] = entry & 0xFFFFFFFF
+        count += entry != previous
+        ends[(entry >> 32) + 1], previous = count, entry
+    return count
 
 
 def without_loops(adjacency: sparse.csr_array) -> sparse.csr_array:

@@ -38,10 +38,15 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 prefetch: Any = intrinsic(_prefetch)
 
 
-@numba.njit(inline="always")
-def prefetch_row(matrix: Array, rows: Array, position: int) -> None:
-    """Of a contiguous float32 matrix, the row that `rows` names a little after `position`."""
-    width = matrix.shape[1]
-    start = rows[min(position + LOOKAHEAD, len(rows) - 1)] * width
+@numba.njit(nogil=True)
+def prefetch_row(rows: Array, row: int) -> None:
+    """Of a contiguous float32 array, counting along all its axes but the last."""
+    width = rows.shape[-1]
     for column in range(0, width, _LINE_BYTES // 4):
-        prefetch(matrix, start + column)
+        prefetch(rows, row * width + column)
+
+
+@numba.njit(nogil=True)
+def ahead(values: Array, position: int) -> Any:
+    """The entry that a loop will reach by the time that what it names has been loaded."""
+    return values[np.uint64(min(position + LOOKAHEAD, len(values) - 1))]

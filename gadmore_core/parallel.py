@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -38,8 +38,11 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> lis
         return list(pool.map(work, items))
 
 
-def side_by_side(*jobs: Callable[[], _Result]) -> list[_Result]:
-    return in_parallel(lambda job: job(), jobs)
+def both(first: Callable[[], _Item], second: Callable[[], _Result]) -> tuple[_Item, _Result]:
+    """The results of two jobs, run side by side."""
+    jobs: list[Callable[[], Any]] = [first, second]
+    one, other = in_parallel(lambda job: job(), jobs)
+    return one, other
 
 
 def over_blocks(

@@ -5,7 +5,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import empty_rows, prefetch_row
+from gadmore_core.cache_lines import ahead, empty_rows, prefetch, prefetch_row
 from gadmore_core.parallel import over_blocks
 
 _WORK_PER_ROW = 16  # sizes the blocks; these loops keep no temporaries
@@ -13,15 +13,23 @@ _WORK_PER_ROW = 16  # sizes the blocks; these loops keep no temporaries
 
 def product(matrix: sparse.csr_array, columns: Array) -> Array:
     """`matrix @ columns`."""
-    columns = np.ascontiguousarray(columns, dtype=np.float32)
     out = empty_rows(matrix.shape[0], columns.shape[1])
+    _multiply(matrix, np.ascontiguousarray(columns, dtype=np.float32)[:, None], out[:, None], 0, 0)
+    return out
 
+
+def propagate(matrix: sparse.csr_array, hops: Array) -> None:
+    """Fill each of `[rows, hops, columns]` after the first with `matrix` times the one before."""
+    for hop in range(1, hops.shape[1]):
+        _multiply(matrix, hops, hops, hop - 1, hop)
+
+
+def _multiply(matrix: sparse.csr_array, given: Array, out: Array, hop: int, out_hop: int) -> None:
     def multiply(rows: slice) -> None:
         starts = matrix.indptr[rows.start : rows.stop + 1]
-        _product(starts, matrix.indices, matrix.data, columns, out[rows])
+        _product(starts, matrix.indices, matrix.data, given, hop, out[rows], out_hop)
 
     over_blocks(multiply, len(out), _WORK_PER_ROW)
-    return out
 
 
 def agreement(adjacency: sparse.csr_array, scale: Array, columns: Array, centre: Array) -> Array:
@@ -41,15 +49,19 @@ def agreement(adjacency: sparse.csr_array, scale: Array, columns: Array, centre:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _product(starts: Array, others: Array, values: Array, columns: Array, out: Array) -> None:
+def _product(
+    starts: Array, others: Array, values: Array, given: Array, hop: int, out: Array, out_hop: int
+) -> None:
+    _, depth, width = given.shape
+    total = np.zeros(width, np.float32)  # apart from `given`, which may be `out` too
     for row in range(len(out)):
-        for column in range(out.shape[1]):
-            out[row, column] = 0
         for entry in range(starts[row], starts[row + 1]):
-            prefetch_row(columns, others, entry)
+            prefetch_row(given, ahead(others, entry) * depth + hop)
             other, value = np.uint32(others[entry]), values[entry]
-            for column in range(out.shape[1]):
-                out[row, column] += value * columns[other, column]
+            for column in range(width):
+                total[column] += value * given[other, hop, column]
+        for column in range(width):
+            out[row, out_hop, column], total[column] = total[column], 0
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -71,7 +83,8 @@ def _agreement(
         begin, starts[row + 1] = starts[row + 1], kept
     for row in range(len(starts) - 1):
         for entry in range(starts[row], starts[row + 1]):
-            prefetch_row(columns, others, entry)
+            prefetch_row(columns, ahead(others, entry))
+            prefetch(scale, ahead(others, entry))
             other = np.uint32(others[entry])
             weight = scale[other]
             for column in range(len(centre)):

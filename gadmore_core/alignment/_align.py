@@ -20,9 +20,9 @@ from gadmore_core.cache_lines import empty_rows
 from gadmore_core.features import dense, stored_by_density
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions
-from gadmore_core.parallel import filled, in_parallel, one_blas_thread
+from gadmore_core.parallel import filled, in_parallel, one_blas_thread, over_blocks
 from gadmore_core.principal_components import leading_columns, principal_components
-from gadmore_core.sparse_products import product
+from gadmore_core.sparse_products import propagate
 
 _ROUND_OFF = 1e-6
 _BLOCK_ROWS = 16384
@@ -54,15 +54,16 @@ def align(
         adjacency = without_loops(undirected_adjacency(graph))
     # A self-loop says nothing about agreement with neighbours, so equation 4 leaves loops out.
     columns = _aligned_columns(graph.x, adjacency, settings, options)
+    depth, width = settings.num_hops + 1, settings.num_columns
+    hops = empty_rows(graph.num_nodes, depth * width).reshape(-1, depth, width)
+    filled(hops[:, 0], columns.__getitem__)
+    del columns
 
     source, target = graph.edge_index
     loops = np.full(graph.num_nodes, options.add_self_loops, dtype=np.float32)
     loops[source[source == target]] += 1
     operator = symmetrically_normalised(adjacency + sparse.diags_array(loops, format="csr"))
-    hops = np.empty((graph.num_nodes, settings.num_hops + 1, columns.shape[1]), dtype=np.float32)
-    hops[:, 0] = columns
-    for hop in range(settings.num_hops):
-        hops[:, hop + 1] = columns = product(operator, columns)
+    propagate(operator, hops)
     return AlignedGraph(hops, operator)
 
 
@@ -80,7 +81,6 @@ def _aligned_columns(
     if settings.plain_pca:
         return leading_columns(x, base_scale, settings.num_columns).astype(np.float32)
     aligned = empty_rows(x.shape[0], settings.num_columns)
-    aligned[:] = 0  # a view with too few columns is padded
     curvatures, shares = zip(*settings.views, strict=True)
     scales = _view_scales(_squared_norms(x) * base_scale**2, curvatures)
     # A view that rescales all rows alike, as it does those of unit length, has the flat one's axes.
@@ -98,7 +98,7 @@ def _aligned_columns(
         order = smoothest_first(candidates, adjacency)
         for view, count in zip(views, counts, strict=True):
             chosen = order[order < count][: shares[view]]
-            own = aligned[:, sum(shares[:view]) :][:, : len(chosen)]
+            own = aligned[:, sum(shares[:view]) :][:, : shares[view]]
             _copy_columns(candidates, chosen, 1 if view == leader else scales[view][0], own)
 
     in_parallel(
@@ -108,7 +108,13 @@ def _aligned_columns(
 
 
 def _copy_columns(source: Array, chosen: Array, factor: float, out: Array) -> None:
-    filled(out, lambda rows: source[rows].take(chosen, axis=1) * np.float32(factor))
+    """A view with too few columns is padded."""
+
+    def copy(rows: slice) -> None:
+        out[rows, : len(chosen)] = source[rows].take(chosen, axis=1) * np.float32(factor)
+        out[rows, len(chosen) :] = 0
+
+    over_blocks(copy, len(out), out.shape[1])
 
 
 def _view_scales(squared_norms: Array, curvatures: Sequence[float]) -> Array:
@@ -128,4 +134,6 @@ def _candidates(x: Matrix, row_scale: Array, count: int) -> Array:
     """A view that is already narrow skips PCA and stays uncentred, as in the authors' release."""
     if x.shape[1] > count:
         return principal_components(x, row_scale, count)
+    if (row_scale == 1).all():
+        return np.ascontiguousarray(dense(x), dtype=np.float32)
     return filled(empty_rows(*x.shape), lambda rows: row_scale[rows, None] * dense(x[rows]))

@@ -8,7 +8,7 @@ import numpy as np
 from data_contracts.graph import Array, Graph
 from data_contracts.records import DAY
 from gadmore_core.behaviour._routine import routine_edges
-from gadmore_core.parallel import side_by_side
+from gadmore_core.parallel import both
 
 _MINUTE, _HOUR = 60, 3600
 _DURATIONS = {
@@ -84,16 +84,16 @@ class Events:
             edges = edges[self.time[edges].argsort(kind="stable")]
         source, target = (end.astype(np.int32)[edges] for end in graph.edge_index)
         if records.directed:
-            self.sides = side_by_side(
+            self.sides: tuple[Side, ...] = both(
                 lambda: self._side("sent", records.end_nouns[1], source, target, edges),
                 lambda: self._side("received", records.end_nouns[0], target, source, edges),
             )
         else:
             ends = np.column_stack([source, target])
-            both = self._side(
+            either = self._side(
                 "exchanged", "neighbour", ends.ravel(), ends[:, ::-1].ravel(), edges.repeat(2)
             )
-            self.sides = [both]
+            self.sides = (either,)
 
     def _side(self, verb: str, partner: str, node: Array, other: Array, edges: Array) -> Side:
         order = np.left_shift(node, 32, dtype=np.int64)  # with the position, for a stable sort

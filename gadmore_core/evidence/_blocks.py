@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import LOOKAHEAD, prefetch
+from gadmore_core.cache_lines import LOOKAHEAD, ahead, prefetch
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.parallel import over_blocks
 
@@ -41,12 +41,10 @@ def block_strength(edges: Edges, weight: Array) -> Array:
 def _both_ways(
     tail: Array, head: Array, weight: Array, free: Array, neighbour: Array, heft: Array
 ) -> None:
-    last = len(head) - 1
     for edge in range(len(tail)):
-        prefetch(free, head[min(edge + 2 * LOOKAHEAD, last)])
-        ahead = free[head[min(edge + LOOKAHEAD, last)]]
-        prefetch(neighbour, ahead)
-        prefetch(heft, ahead)
+        prefetch(free, ahead(head, edge + LOOKAHEAD))
+        prefetch(neighbour, free[ahead(head, edge)])
+        prefetch(heft, free[ahead(head, edge)])
         for node, other in ((tail[edge], head[edge]), (head[edge], tail[edge])):
             neighbour[free[node]], heft[free[node]] = other, weight[edge]
             free[node] += 1
@@ -75,6 +73,7 @@ def _prune(starts: Array, neighbour: Array, weight: Array, cutoff: Array, size: 
     for node in range(len(cutoff)):
         first = kept
         for edge in range(begin, starts[node + 1]):
+            prefetch(cutoff, ahead(neighbour, edge + LOOKAHEAD))
             other, value = neighbour[edge], weight[edge]
             neighbour[kept], weight[kept] = other, value
             kept += value > max(cutoff[node], cutoff[other])
@@ -99,15 +98,15 @@ def _overlaps(
     strength: Array,
 ) -> None:
     """For each other node in `keys`, `shared` has the walks' weight and that of their pairs."""
-    last, mask = starts[-1] - 1, len(keys) - 1
+    mask = len(keys) - 1
     for node in range(first, end):
         count = 0
         for edge in range(starts[node], starts[node + 1]):
-            prefetch(starts, neighbour[min(edge + LOOKAHEAD, last)])
-            ahead = starts[neighbour[min(edge + LOOKAHEAD // 2, last)]]
+            prefetch(starts, ahead(neighbour, edge))
+            soon = starts[ahead(neighbour, edge - LOOKAHEAD // 2)]
             for offset in (0, 16):
-                prefetch(neighbour, ahead + offset)
-                prefetch(weight, ahead + offset)
+                prefetch(neighbour, soon + offset)
+                prefetch(weight, soon + offset)
             middle, own = neighbour[edge], weight[edge]
             for onward in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
                 other, walk = neighbour[onward], own * weight[onward]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
+from gadmore_core.cache_lines import LOOKAHEAD, ahead, prefetch
 from gadmore_core.evidence._links import Links
 from gadmore_core.sparse_products import product
 
@@ -45,6 +46,7 @@ def _upward(starts: Array, others: Array, degree: Array, tail: Array, head: Arra
     count = 0
     for node in range(len(degree)):
         for entry in range(starts[node], starts[node + 1]):
+            prefetch(degree, ahead(others, entry + LOOKAHEAD))
             other, at = others[entry], min(count, len(tail) - 1)
             tail[at], head[at] = node, other
             count += degree[other] + (other > node) > degree[node]

@@ -9,7 +9,7 @@ from gadmore_core.evidence._blocks import block_strength
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness
 from gadmore_core.evidence._links import Links
-from gadmore_core.parallel import filled, side_by_side
+from gadmore_core.parallel import both, filled
 
 _ROUNDS = 4
 _NEGLIGIBLE_WEIGHT = 1e-4
@@ -22,7 +22,7 @@ def group_signals(edges: Edges, likeness: Likeness) -> dict[str, Array]:
     foreign = _unexpected(
         closed, edges.degree, likeness.of_ends[is_closed] + likeness.of_surroundings
     )
-    tight, loose = side_by_side(
+    tight, loose = both(
         lambda: _ring_strength(closed, foreign, strictness=2),
         lambda: _ring_strength(closed, unlike[is_closed], strictness=1),
     )

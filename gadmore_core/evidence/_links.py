@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import LOOKAHEAD, prefetch, prefetch_row
+from gadmore_core.cache_lines import LOOKAHEAD, ahead, prefetch, prefetch_row
 from gadmore_core.parallel import over_blocks
 
 
@@ -69,7 +69,7 @@ def _raise_at_ends(tail: Array, head: Array, per_edge: Array, largest: Array) ->
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _dots(tail: Array, head: Array, vectors: Array, dots: Array) -> None:
     for edge in range(len(tail)):
-        prefetch_row(vectors, head, edge)
+        prefetch_row(vectors, ahead(head, edge))
         total = np.float32(0)
         for column in range(vectors.shape[1]):
             total += vectors[tail[edge], column] * vectors[head[edge], column]
@@ -91,19 +91,19 @@ def _support(
         starts[tail[edge] + 1] = edge + 1
     for node in range(len(slots)):
         starts[node + 1] = max(starts[node + 1], starts[node])
-    last, count = len(head) - 1, 0
+    count = 0
     for node in range(len(slots)):
         first, end = np.int64(starts[node]), np.int64(starts[node + 1])
         for edge in range(first, end):
             slots[head[edge]] = edge - first + 1
         for edge in range(first, end):
-            prefetch(starts, head[min(edge + 2 * LOOKAHEAD, last)])
-            ahead = starts[head[min(edge + LOOKAHEAD, last)]]
+            prefetch(starts, ahead(head, edge + LOOKAHEAD))
+            soon = starts[ahead(head, edge)]
             for offset in (0, 16, 32 * (count > 0)):
-                prefetch(head, ahead + offset)
+                prefetch(head, soon + offset)
                 if count:  # where there are triangles, there will be more
-                    prefetch(weight, ahead + offset)
-                    prefetch(support, ahead + offset)
+                    prefetch(weight, soon + offset)
+                    prefetch(support, soon + offset)
             # Listed without a branch, which in a dense group would be mispredicted half the time.
             count, middle = 0, head[edge]
             for onward in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):

@@ -13,7 +13,7 @@ from gadmore_core.evidence._groups import group_signals
 from gadmore_core.evidence._neighbours import neighbour_signals
 from gadmore_core.evidence._profiles import profiles_of
 from gadmore_core.evidence._signals import calibrated, centre_and_spread
-from gadmore_core.parallel import one_blas_thread, over_blocks
+from gadmore_core.parallel import both, one_blas_thread, over_blocks
 
 NUM_TRAITS = 5
 
@@ -31,15 +31,13 @@ def measure_evidence(
     x: Matrix, adjacency: sparse.csr_array, *, for_learning: bool = True
 ) -> Evidence:
     """`adjacency` is symmetric, 0/1 and without loops. Only learning needs the coordinates."""
-    profiles = profiles_of(x)
-    are_words, components, own = (
-        profiles.are_words,
-        profiles.components,
-        attribute_signals(profiles),
-    )
+    edges = Edges(adjacency)
+    # Triangles are counted on one core, so that is done meanwhile.
+    profiles, _ = both(lambda: profiles_of(x), lambda: edges.in_triangles)
+    are_words, components = profiles.are_words, profiles.components
+    own, rank = attribute_signals(profiles), components.any(axis=0).sum()
     coordinates = profiles.coordinates if for_learning else np.empty((x.shape[0], 0))
-    del profiles  # each of these is as large as the features, or half that
-    rank, edges = components.any(axis=0).sum(), Edges(adjacency)
+    del profiles  # its arrays are as large as the features, or half that
     among_neighbours, likeness = neighbour_signals(edges, components)
     del components
     raw = among_neighbours | own | group_signals(edges, likeness) | connectivity_signals(edges)

@@ -3,17 +3,21 @@
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.cache_lines import empty_rows
 from gadmore_core.column_statistics import means_and_spreads
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, likeness_of
-from gadmore_core.evidence._vectors import directions, lengths, row_dots
+from gadmore_core.evidence._vectors import lengths, normalise, row_dots
 from gadmore_core.parallel import filled
 
 
 def neighbour_signals(edges: Edges, components: Array) -> tuple[dict[str, Array], Likeness]:
-    """Cosines, negated, and the edges' likeness. A node with nobody to disagree with gets NaN."""
+    """Cosines, negated, and the edges' likeness. A node with nobody to disagree with gets NaN.
+
+    `components` is used up.
+    """
     in_detail = edges.sum_at_nodes(edges.dots(_details(components))) * edges.inverse_degree
-    unit = directions(components)
+    unit = normalise(components)
     near, cosine = edges.neighbour_mean(unit), edges.dots(unit)
     cosines = {
         "unlike_neighbours": row_dots(unit, near),
@@ -36,4 +40,4 @@ def _details(components: Array) -> Array:
     """Directions in which minor components count as much as major ones, unless very faint."""
     variance = means_and_spreads(components)[1] ** 2
     spread = np.sqrt(variance + 0.01 * variance.mean() + 1e-30).astype(np.float32)
-    return directions(components, spread)
+    return normalise(filled(empty_rows(*components.shape), lambda rows: components[rows] / spread))

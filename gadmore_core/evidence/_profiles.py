@@ -47,7 +47,7 @@ def _word_profiles(x: sparse.csr_array) -> Profiles:
     return Profiles(
         are_words=True,
         components=components,
-        coordinates=components,
+        coordinates=components.copy(),
         magnitude=np.sqrt(x.power(2).sum(axis=1)),
         rarity=length,
         peak=np.zeros(num_nodes),
@@ -59,7 +59,7 @@ def _column_profiles(x: Array) -> Profiles:
     varying = np.flatnonzero(spreads)
     if len(varying) == 0:
         nothing = np.zeros((num_nodes, 1), dtype=np.float32)
-        return Profiles(False, nothing, nothing, *np.zeros((3, num_nodes)))
+        return Profiles(False, nothing, nothing.copy(), *np.zeros((3, num_nodes)))
     # One array, with a row for each column, holds the values, then their ranks, then quantiles.
     table = np.empty((len(varying), num_nodes), dtype=np.float32)
     filled(table.T, lambda rows: x[rows].take(varying, axis=1))
@@ -90,7 +90,7 @@ def _column_profiles(x: Array) -> Profiles:
     return Profiles(
         are_words=False,
         components=components,
-        coordinates=table.T if len(table) <= _MAX_COORDINATES else components,
+        coordinates=table.T if len(table) <= _MAX_COORDINATES else components.copy(),
         magnitude=np.sqrt(squared_norm) * share_a_unit,
         rarity=np.sqrt(rarity),
         peak=peak,

@@ -3,8 +3,6 @@
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import empty_rows
-from gadmore_core.parallel import filled
 
 # Relative to the longest row. Anything shorter is round-off and has no direction.
 _NEGLIGIBLE = 1e-6
@@ -16,11 +14,6 @@ def row_dots(first: Array, second: Array) -> Array:
 
 def lengths(vectors: Array) -> Array:
     return np.sqrt(row_dots(vectors, vectors))
-
-
-def directions(vectors: Array, unit: Array | float = 1) -> Array:
-    """The rows at unit length, after each column is divided by its `unit`."""
-    return normalise(filled(empty_rows(*vectors.shape), lambda rows: vectors[rows] / unit))
 
 
 def normalise(vectors: Array) -> Array:

@@ -89,6 +89,12 @@ class ColumnPhrases:
         is_named = np.take_along_axis(oddity, oddest, axis=0) >= np.maximum(
             0.7 * oddity.max(axis=0), 1e-9
         )
+        wanted = [index for index in np.unique(oddest[is_named]) if self._is_ordered(index)]
+        over_blocks(  # so that the medians of long columns are found side by side
+            lambda some: [self._typical[index](nodes[0]) for index in wanted[some]],
+            len(wanted),
+            self._subject.graph.num_nodes,
+        )
         for node, named in zip(nodes, np.where(is_named, oddest, -1).T.tolist(), strict=True):
             if self._is_unlisted[node]:
                 phrases.append("has no values in the node table")

@@ -1,8 +1,9 @@
 """The default detector: GAD-MoRE's error and four other kinds of evidence, combined by a router."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,7 +34,7 @@ from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.model import ModelSettings
 from gadmore_core.paper_options import PaperOptions
-from gadmore_core.parallel import side_by_side
+from gadmore_core.parallel import both
 from gadmore_core.settings import Settings, bounded, prefixed, within
 from gadmore_core.subject import Assessment, Subject
 
@@ -82,12 +83,10 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def _prepare(
         self, graph: Graph, adjacency: sparse.csr_array, for_learning: bool = True
     ) -> PreparedGraph:
-        jobs: list[Callable[[], Any]] = [
-            lambda: measure_evidence(graph.x, adjacency, for_learning=for_learning),
-            lambda: self.reconstruction.prepare(graph, _NO_OPTIONS, adjacency),
-        ]
+        measure = partial(measure_evidence, graph.x, adjacency, for_learning=for_learning)
+        align = partial(self.reconstruction.prepare, graph, _NO_OPTIONS, adjacency)
         at_once = graph.num_nodes <= _MAX_NODES_AT_ONCE
-        evidence, aligned = side_by_side(*jobs) if at_once else [job() for job in jobs]
+        evidence, aligned = both(measure, align) if at_once else (measure(), align())
         return PreparedGraph(
             columns={
                 **evidence.signals,
