@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import linalg, sparse
 
+from data_contracts.cache_lines import empty_rows
 from data_contracts.graph import Array, Matrix
-from gadmore_core.cache_lines import empty_rows
 from gadmore_core.features import dense
 from gadmore_core.lanczos import lanczos_axes
 from gadmore_core.parallel import over_blocks

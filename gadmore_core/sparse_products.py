@@ -4,8 +4,8 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from data_contracts.cache_lines import ahead, empty_rows, prefetch, prefetch_row
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import ahead, empty_rows, prefetch, prefetch_row
 from gadmore_core.parallel import over_blocks
 
 _WORK_PER_ROW = 16  # sizes the blocks; these loops keep no temporaries

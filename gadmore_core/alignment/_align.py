@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from data_contracts.cache_lines import empty_rows
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.adjacency import (
     reciprocal_or_zero,
@@ -16,7 +17,6 @@ from gadmore_core.adjacency import (
 )
 from gadmore_core.alignment._laplacian_score import smoothest_first
 from gadmore_core.alignment._settings import AlignmentSettings
-from gadmore_core.cache_lines import empty_rows
 from gadmore_core.features import dense, stored_by_density
 from gadmore_core.geometry import round_trip_scale
 from gadmore_core.paper_options import PaperOptions

@@ -6,8 +6,8 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import LOOKAHEAD, ahead, prefetch
 from gadmore_core.evidence._links import Links
 from gadmore_core.sparse_products import product
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from data_contracts.cache_lines import empty_rows
 from data_contracts.graph import Array
-from gadmore_core.cache_lines import empty_rows
 from gadmore_core.column_statistics import means_and_spreads
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, likeness_of

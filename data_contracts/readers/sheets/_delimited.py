@@ -86,7 +86,8 @@ def _read_rows(
     table, odd_rows = _parse(path, parsed, encoding)
     skipped = dialect.layout.first_data_row + 1
     numbers = np.arange(skipped, skipped + table.num_rows + len(odd_rows), dtype=np.int32)
-    numbers = np.delete(numbers, np.array(list(odd_rows), dtype=int) - skipped)
+    if odd_rows:
+        numbers = np.delete(numbers, np.array(list(odd_rows), dtype=int) - skipped)
     notes = sum(bool(text.strip()) for text in odd_rows.values())
     if dialect.layout.names is None or by_lines:
         marked = pc.match_substring_regex(table.column(0), r"^\s*(#|%|```)")

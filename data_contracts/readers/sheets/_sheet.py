@@ -121,16 +121,23 @@ def _cleaned(column: Any) -> pa.ChunkedArray:
         empty = pc.is_nan(cells)
     elif cells.type in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
         cells = cells.cast(pa.string())
-        cells = pc.utf8_trim(cells, _PADDING) if any(map(_may_be_padded, cells.chunks)) else cells
+        if all(map(_is_tidy, cells.chunks)):
+            return cells
+        cells = pc.utf8_trim(cells, _PADDING)
         empty = pc.equal(pc.binary_length(cells), 0)
     else:
         return cells
     return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
 
 
-def _may_be_padded(cells: pa.Array) -> bool:
-    """False for visible ASCII alone. As signed bytes, spaces and all beyond ASCII are lower."""
-    return bool(np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" "))
+def _is_tidy(cells: pa.Array) -> bool:
+    """Whether each has some visible ASCII and nothing else. Signed, all other bytes are lower."""
+    _, offsets, data = cells.buffers()
+    if len(cells) == 0 or data is None:
+        return False
+    starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    text = np.frombuffer(data, np.int8)[starts[0] : starts[-1]]
+    return bool((starts[1:] > starts[:-1]).all() and text.min() > ord(" "))
 
 
 def _flattened(name: str, cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:

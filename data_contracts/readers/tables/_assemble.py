@@ -178,7 +178,8 @@ def _with_node_columns(
     def reorder(position: int) -> None:  # in place, so that few copies are held at a time
         columns[position] = columns[position].take(rows)
 
-    in_threads(reorder, range(len(columns)), len(rows))
+    if not np.array_equal(rows, np.arange(len(nodes))):
+        in_threads(reorder, range(len(columns)), len(rows))
     return replace(records, node_columns=tuple(columns), peer_group=peer_group)
 
 

@@ -50,12 +50,8 @@ def read_edge_ids(sheet: Sheet, ends: tuple[str, str], bipartite: bool, audit: A
     elif source.type != target.type:
         source, target = as_text(source), as_text(target)
     source, target = spelled_like(source, target), spelled_like(target, source)
-    encoded = in_threads(_numbered, (source, target), len(sheet))
-    both = _numbered(pa.chunked_array([end.dictionary for end in encoded]))
-    edge_index = np.empty((2, len(sheet)), dtype=np.int32)
-    edge_index[0] = encoded[0].indices.to_numpy()
-    edge_index[1] = both.indices[len(encoded[0].dictionary) :].take(encoded[1].indices).to_numpy()
-    found = EdgeIds(both.dictionary, edge_index)
+    ids, positions = _numbered(pa.chunked_array(source.chunks + target.chunks, source.type))
+    found = EdgeIds(ids, positions.reshape(2, len(sheet)))
     _check_ids(sheet, ends, found)
     return found
 
@@ -73,9 +69,13 @@ def spelled_like(cells: pa.ChunkedArray, others: pa.ChunkedArray | pa.Array) -> 
     return cells
 
 
-def _numbered(cells: pa.ChunkedArray) -> pa.DictionaryArray:
-    """In order of first appearance."""
-    return pc.dictionary_encode(cells).combine_chunks()
+def _numbered(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
+    if cells.type == pa.string():
+        from data_contracts.readers.tables._text_numbering import numbered_text  # it loads numba
+
+        return numbered_text(cells)
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    return encoded.dictionary, encoded.indices.to_numpy()
 
 
 def _all_match(cells: pa.ChunkedArray | pa.Array, pattern: str) -> bool:

@@ -1,0 +1,98 @@
+"""A number for each distinct text among many millions of cells.
+
+Arrow's `dictionary_encode` does the same, but waits for memory three times over for each cell,
+which made it half of the cost of reading a large edge table.
+"""
+
+import numba
+import numpy as np
+import pyarrow as pa
+
+from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch
+from data_contracts.graph import Array
+
+_BLOCK_CELLS = 2**16
+_LOW = 2**32 - 1
+
+
+def numbered_text(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
+    """The distinct texts in order of appearance, and each cell's position. None may be null."""
+    # A slot holds a text's hash above its position, or -1. `ends` divides `heap` into the texts.
+    slots, ends, heap = np.full(2, -1), np.zeros(1, np.int64), np.empty(0, np.uint8)
+    positions, done, count = np.empty(len(cells), np.int32), 0, 0
+    seed = hash(__name__)  # it varies, so that no file can be made to collide, and leaves no trace
+    for batch in pa.table([cells], ["cells"]).to_batches(_BLOCK_CELLS):
+        block = batch.column(0)
+        _, offsets, data = block.buffers()
+        starts = np.frombuffer(offsets, np.int32, len(block) + 1, 4 * block.offset).copy()
+        text = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]].copy()
+        starts -= starts[0]
+        while len(slots) < 2 * (count + len(block)):
+            slots = _rehashed(slots[slots >= 0], np.full(2 * len(slots), -1))
+        ends = _with_room(ends, count + len(block) + 1)
+        heap = _with_room(heap, ends[count] + len(text))
+        hashes = np.empty(len(block), np.int64)
+        count = _number(starts, text, seed, hashes, slots, ends, heap, count, positions[done:])
+        done += len(block)
+    buffers = (pa.py_buffer(ends[: count + 1]), pa.py_buffer(heap[: ends[count]]))
+    return pa.LargeStringArray.from_buffers(count, *buffers).cast(pa.string()), positions
+
+
+def _with_room(array: Array, size: int) -> Array:
+    return array if len(array) >= size else np.pad(array, (0, size))
+
+
+@numba.njit(cache=True, nogil=True)
+def _rehashed(entries: Array, slots: Array) -> Array:
+    mask = len(slots) - 1
+    for entry in entries:
+        slot = (entry >> 32) & mask
+        while slots[slot] >= 0:
+            slot = (slot + 1) & mask
+        slots[slot] = entry
+    return slots
+
+
+@numba.njit(cache=True, nogil=True)
+def _number(
+    starts: Array,
+    text: Array,
+    seed: int,
+    hashes: Array,
+    slots: Array,
+    ends: Array,
+    heap: Array,
+    count: int,
+    positions: Array,
+) -> int:
+    for cell in range(len(hashes)):
+        mixed = seed
+        for at in range(np.uint64(starts[cell]), np.uint64(starts[cell + 1])):
+            mixed = (mixed ^ text[at]) * 0x100000001B3
+        hashes[cell] = ((mixed ^ (mixed >> 29)) * 0x3C79AC492BA7B653 >> 33) & (_LOW >> 1)
+
+    mask = len(slots) - 1
+    for cell in range(len(hashes)):
+        # A later cell's slot, a nearer one's end, and a still nearer one's text.
+        prefetch(slots, ahead(hashes, cell + LOOKAHEAD) & mask)
+        prefetch(ends, max(slots[ahead(hashes, cell) & mask], 0) & _LOW)
+        prefetch(heap, ends[max(slots[ahead(hashes, cell - LOOKAHEAD // 2) & mask], 0) & _LOW])
+        first, size, slot = starts[cell], starts[cell + 1] - starts[cell], hashes[cell] & mask
+        while slots[slot] >= 0:
+            known = slots[slot] & _LOW
+            if slots[slot] >> 32 == hashes[cell] and ends[known + 1] - ends[known] == size:
+                same, begin = 0, ends[known]
+                while (
+                    same < size and heap[np.uint64(begin + same)] == text[np.uint64(first + same)]
+                ):
+                    same += 1
+                if same == size:
+                    break
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
+            for offset in range(size):
+                heap[ends[count] + offset] = text[first + offset]
+            slots[slot], ends[count + 1] = hashes[cell] << 32 | count, ends[count] + size
+            count += 1
+        positions[cell] = slots[slot] & _LOW
+    return count
