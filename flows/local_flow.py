@@ -8,7 +8,11 @@ from contextlib import ExitStack, contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
+import httpx
+
+from data_contracts.errors import UnavailableError
 from flows import children
+from flows.addresses import without_credentials
 from flows.home import room_at_home
 from flows.progress import log, show_log_lines
 from flows.service.prefect_server import prefect_environment, starting_prefect
@@ -22,7 +26,8 @@ def run_flow(entrypoint: str, **parameters: Any) -> Any:
     os.environ.setdefault("PREFECT_LOGGING_EXTRA_LOGGERS", log.name)
     show_log_lines()
     with room_at_home():
-        if os.environ.get("PREFECT_API_URL"):
+        if address := os.environ.get("PREFECT_API_URL"):
+            _check_named_server(address)
             return resolve_name(entrypoint)(**parameters)
         with _on_private_server(entrypoint) as flow:
             return flow(**parameters)
@@ -44,14 +49,23 @@ def _on_private_server(entrypoint: str) -> Iterator[Callable[..., Any]]:
         # As Prefect's own temporary server: without the UI and the scheduler.
         with starting_prefect("private-prefect", port, {"PREFECT__SERVER_EPHEMERAL": "1"}, stack):
             flow = resolve_name(entrypoint)
-        stack.callback(_send_last_reports)
+        from flows.tasks import send_last_reports
+
+        stack.callback(send_last_reports)
         yield flow
 
 
-def _send_last_reports() -> None:
-    """Prefect would send them as Python exits, when the server has gone."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
+def _check_named_server(address: str) -> None:
+    from prefect import get_client
 
-    for worker in (APILogWorker, EventsWorker):
-        worker.drain_all(timeout=10)
+    try:
+        with get_client(sync_client=True) as client:
+            client.read_flows(limit=1)
+    except (httpx.HTTPError, RuntimeError) as error:
+        cause = "it does not answer"
+        if isinstance(error, httpx.HTTPStatusError):
+            cause = f"it answered {error.response.status_code}"
+        raise UnavailableError(
+            f"cannot use Prefect at {without_credentials(address)} ({cause}); check "
+            "PREFECT_API_URL and PREFECT_API_AUTH_STRING, or unset them to run without a server"
+        ) from None

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from prefect import Task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
 from prefect.runtime import flow_run
 from prefect.settings import get_current_settings
 from prefect.utilities.callables import get_call_parameters
@@ -78,4 +80,15 @@ def fan_out() -> Iterator[Submit]:
         def submit(task: Any, /, *args: Any, **kwargs: Any) -> Callable[[], Any]:
             return runner.submit(task, get_call_parameters(task.fn, args, kwargs)).result
 
-        yield submit
+        try:
+            yield submit
+        finally:
+            # A worker's sender outlives this flow, and would stay with this flow's server.
+            with suppress(OSError):
+                client.run(send_last_reports, on_error="ignore")
+
+
+def send_last_reports() -> None:
+    """Prefect sends events and log lines in the background, and the rest only as Python exits."""
+    for sender in (APILogWorker, EventsWorker):
+        sender.drain_all(timeout=10)

@@ -16,7 +16,9 @@ INPUTS = ("x", "edge_index", "edges", "nodes")
 def graph_of_request(request: pd.DataFrame) -> Graph:
     """MLflow makes one row of a request, with an array or a table in each cell."""
     if len(request) != 1:
-        raise InvalidDataError(f"a request holds one graph, not {len(request)} rows")
+        raise InvalidDataError(
+            'a request holds one graph, and no flat table: {"inputs": {"edges": [RECORD, ...]}}'
+        )
     given = {str(name): cell for name, cell in request.iloc[0].items() if cell is not None}
     if given.keys() == {"x", "edge_index"}:
         return Graph(**given)

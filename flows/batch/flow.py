@@ -13,6 +13,7 @@ from flows.batch import tasks
 from flows.home import home, writable_folder
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options, graphs_at
+from flows.scoring.models import MLFLOW_SCHEMES
 from flows.tasks import fan_out, tracked_flow
 
 EXPERIMENT = "gadmore-score"
@@ -45,11 +46,13 @@ def score_graphs(
         given = {"path": path, "nodes": nodes, "output": output, "top": top, "options": options}
         run.log_params({name: value for name, value in given.items() if value is not None})
         table = absolute(nodes, "nodes") if nodes else None
-        copies = _output_folder(absolute(output, "output"), source) if output else None
-        graphs = graphs_at(source, leave_out=(table, copies, home() / "runs"))
+        copies = writable_folder(absolute(output, "output"), "choose another") if output else None
+        graphs = graphs_at(source, leave_out=(table, home() / "runs"))
         if not graphs:
             raise UserError(f"there is no graph in {source}")
 
+        if model and not model.startswith(MLFLOW_SCHEMES):
+            model = str(absolute(model, "model"))
         job = tasks.Job(tasks.fetch_model(model, run), top, checked_options(options), copies)
         graphs = [replace(graph, nodes=graph.nodes or table) for graph in graphs]
         pending = {graph.name: submit(tasks.score, graph, job, run) for graph in graphs}
@@ -70,9 +73,3 @@ def score_graphs(
                 f"{listed(failures)}. The first: {next(iter(failures.values()))}"
             )
     return run.folder
-
-
-def _output_folder(output: Path, source: Path) -> Path:
-    if output.resolve() == source.resolve():
-        raise UserError("output cannot be the folder of graphs, or scores would be read as graphs")
-    return writable_folder(output, "choose another output")

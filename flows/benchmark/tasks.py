@@ -93,6 +93,7 @@ def train(plan: Plan, trial: Trial, sources: Sequence[cache.SourceEntries]) -> c
     with progress_bar(title) as advance:
 
         def on_epoch(epoch: Epoch) -> None:
+            run.check_wanted()
             is_due = (epoch.total - epoch.number) % max(1, epoch.total // _MAX_CURVE_POINTS) == 0
             try:
                 if is_due and not outages:

@@ -117,8 +117,8 @@ def _retrain(arguments: argparse.Namespace) -> None:
 def _rollback(arguments: argparse.Namespace) -> None:
     from flows.retraining.rollback import roll_back
 
-    old, new = roll_back(arguments.name, arguments.to)
-    print(f"The champion of {arguments.name} was version {old}, and is now version {new}.")
+    number = roll_back(arguments.name, arguments.to)
+    print(f"The champion of {arguments.name} is now version {number}.")
 
 
 def _positive(text: str) -> int:

@@ -1,6 +1,6 @@
 """A version's model card: what it learned from, how it did, and what it is for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +31,7 @@ class Training:
     seed: int
     changes: Mapping[str, Any]
     graphs: Sequence[str]
+    shapes: Collection[str]  # of those graphs
     left_out: Mapping[str, str]  # validation graphs, each with its reason
 
 

@@ -11,7 +11,8 @@ from flows.tracking import Version
 CANDIDATE, CHAMPION = "candidate", "champion"
 
 # Tags of a version.
-WEIGHTS_TAG, REPLACED_TAG, ROLLED_BACK_TAG = "weights_sha256", "replaced_version", "rolled_back"
+DECISION_TAG, REPLACED_TAG = "decision", "replaced_version"
+WEIGHTS_TAG, TRAINED_ON_TAG = "weights_sha256", "trained_on_shapes"
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,17 @@ def means_of(results: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([by_set, overall])
 
 
-def decide(means: pd.DataFrame, champion: Version | None, known: Version | None) -> Decision:
-    """`known` is the version that already has the candidate's weights, if there is one."""
-    if champion and known and known.number == champion.number:
-        return Decision("unchanged", f"training gave the weights of version {known.number} again")
-    if known and ROLLED_BACK_TAG in known.tags:
-        return Decision("rejected", f"these weights were rolled back as version {known.number}")
+def decide(
+    means: pd.DataFrame, champion: Version | None, weights: str, *, rolled_back: bool
+) -> Decision:
+    if champion and champion.tags.get(WEIGHTS_TAG) == weights:
+        return Decision(
+            "unchanged", f"training gave the weights of version {champion.number} again"
+        )
+    if rolled_back:
+        return Decision(
+            "rejected", "these weights were rolled back, and only rollback restores them"
+        )
     own = means.loc[(CANDIDATE, MEAN), "auroc"]
     figure = f"its validation AUROC is {100 * own:.2f}"
     if champion is None:

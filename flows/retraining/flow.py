@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from filelock import FileLock
-from prefect import flow
+from prefect import flow, get_run_logger
 from pydantic import Field
 
 from data_contracts.storage.manifests import file_digest
@@ -20,7 +20,7 @@ from flows.home import lock_file
 from flows.progress import log
 from flows.retraining import tasks
 from flows.retraining.card import Training
-from flows.retraining.decision import Decision
+from flows.retraining.decision import TRAINED_ON_TAG, Decision
 from flows.retraining.request import REGISTERED_NAMES, default_folder, make_retraining_plan
 from flows.retraining.validation import shape_of, why_unfit
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
@@ -78,13 +78,14 @@ def retrain(
         decision = _retrain(inputs, registry, run, force)
         run.set_tag("decision", decision.outcome)
         run.rename(f"retrain {registry.name}: {decision.outcome}")
-        log.info("%s", decision)
+        get_run_logger().info("%s", decision)
     return decision
 
 
 def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Decision:
     digest = _digest(inputs, run)
-    if not force and registry.champion() and registry.tag(_LAST_INPUTS_TAG) == digest:
+    champion = registry.champion()
+    if not force and champion and registry.tag(_LAST_INPUTS_TAG) == digest:
         decision = Decision("skipped", "neither the data nor the settings have changed")
         publish_summary(run, "retraining", f"**{decision}**\n")
         return decision
@@ -92,24 +93,25 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
     plan, [method] = inputs.plan, inputs.plan.methods
     entries = [shared.preprocess(plan, method, one, run).as_source for one in inputs.sources]
     shapes = {shape_of(cache.load_graph(source.entry)) for source in inputs.sources}
-    # In order of content, so that renaming a file does not change the model.
-    for files in sorted(inputs.training, key=GraphFiles.digests):
+    # By content, so that renaming or copying a file does not change the model.
+    for _, files in sorted({tuple(one.digests()): one for one in inputs.training}.items()):
         entry, shape = tasks.preprocess_own(plan, files, inputs.options)
         entries.append(entry)
         shapes.add(shape)
+    seen = shapes | set(champion.tags.get(TRAINED_ON_TAG, "").split() if champion else ())
     left_out = {}
     for files in inputs.validation:
-        if why := why_unfit(files, inputs.options, shapes):
+        if why := why_unfit(files, inputs.options, seen):
             log.warning("Leaving %s out of validation, as %s", files.name, why)
             left_out[files.name] = why
 
     shared.train(plan, Trial(method, inputs.seed, run, run.folder), entries)
     weights = run.folder / cache.MODEL_FILE
     names = [one.dataset.name for one in inputs.sources] + [one.name for one in inputs.training]
-    training = Training(method, inputs.seed, plan.changes, names, left_out)
+    training = Training(method, inputs.seed, plan.changes, names, shapes, left_out)
     judges = [files for files in inputs.validation if files.name not in left_out]
     with FileLock(lock_file(f"champion-{registry.name}")):
-        champion = registry.champion()
+        champion = registry.champion()  # it may have changed during the training
         results = tasks.validate_models(weights, champion, judges, inputs.options, run)
         decision = tasks.register(registry, champion, weights, training, results, run)
         registry.set_tag(_LAST_INPUTS_TAG, digest)
@@ -126,7 +128,7 @@ def _digest(inputs: _Inputs, run: Run) -> str:
     for purpose, graphs in (("training", inputs.training), ("validation", inputs.validation)):
         for files in graphs:
             labels = [file_digest(files.labels)] if files.labels and purpose == "validation" else []
-            contents[purpose].append(_sha256([files.digests(), labels, files.problem]))
+            contents[purpose].append(_sha256([files.digests(), labels]))
             run.log_graph(files.name, contents[purpose][-1], str(files.path), purpose)
     return _sha256(
         {
@@ -134,7 +136,7 @@ def _digest(inputs: _Inputs, run: Run) -> str:
             "seed": inputs.seed,
             "options": inputs.options,
             "sources": [source.digest for source in inputs.sources],
-            **{purpose: sorted(digests) for purpose, digests in contents.items()},
+            **{purpose: sorted(set(digests)) for purpose, digests in contents.items()},
         }
     )
 

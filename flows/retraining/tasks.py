@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from prefect import task
 
-from data_contracts.errors import InvalidDataError
+from data_contracts.errors import InvalidDataError, UnavailableError, UserError
 from data_contracts.storage.manifests import file_digest
 from flows import cache
 from flows.benchmark.plan import Plan
@@ -19,18 +19,23 @@ from flows.retraining.card import ABOUT, Training, model_card
 from flows.retraining.decision import (
     CANDIDATE,
     CHAMPION,
+    DECISION_TAG,
     REPLACED_TAG,
+    TRAINED_ON_TAG,
     WEIGHTS_TAG,
     Decision,
     decide,
     means_of,
 )
+from flows.retraining.rollback import was_rolled_back
 from flows.retraining.validation import shape_of, validation_results
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import open_detector
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Registry, Run, Version, download_model, log_model
 from gadmore_core.detector import Detector
+
+_MAX_TAGGED_SHAPES = 400  # a tag holds 8,000 characters
 
 
 @task(task_run_name="preprocess {files.name}", **UNCACHED)
@@ -59,7 +64,7 @@ def validate_models(
     with gpu_turn():
         detectors = {CANDIDATE: Detector.load(weights)}
         if champion:
-            detectors[CHAMPION] = open_detector(champion.uri)
+            detectors[CHAMPION] = _open_champion(champion)
         results = validation_results(detectors, own, options)
     figures = means_of(results).stack().items()
     run.log_metrics(
@@ -84,18 +89,19 @@ def register(
     digest = file_digest(weights)
     known = next((one for one in registry.versions() if one.tags.get(WEIGHTS_TAG) == digest), None)
     means = means_of(results)
-    decision = decide(means, champion, known)
+    decision = decide(means, champion, digest, rolled_back=was_rolled_back(registry, digest))
     card = model_card(training, results, means, decision)
+    shapes = " ".join(sorted(training.shapes)[:_MAX_TAGGED_SHAPES])
     version = known or registry.register(
         log_model(run, weights, card),
         run,
-        {WEIGHTS_TAG: digest, "method": training.method},
+        {WEIGHTS_TAG: digest, "method": training.method, TRAINED_ON_TAG: shapes},
         ABOUT.format(method=training.method),
         card,
     )
     run.set_tag("model_version", f"{version.name} {version.number}")
     if decision.outcome != "unchanged":
-        version.annotate({"decision": decision.outcome, "decided_in_run": run.id}, card)
+        version.annotate({DECISION_TAG: decision.outcome, "decided_in_run": run.id}, card)
     if decision.outcome == "promoted":
         _check_stored(version, digest)
         version.annotate({REPLACED_TAG: str(champion.number)} if champion else {})
@@ -103,6 +109,15 @@ def register(
     publish_summary(run, "retraining", card)
     log.info("Registered as version %d of %s", version.number, version.name)
     return decision
+
+
+def _open_champion(champion: Version) -> Detector:
+    try:
+        return open_detector(champion.uri)
+    except UnavailableError:
+        raise
+    except UserError as error:
+        raise UserError(f"{error}; gadmore rollback --to VERSION replaces the champion") from error
 
 
 def _check_stored(version: Version, digest: str) -> None:

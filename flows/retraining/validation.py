@@ -40,7 +40,7 @@ def why_unfit(
     """Why a user's labelled graph may not judge a model that `trained` on these shapes."""
     shape = shape_of(_labelled(files, options)[0])
     if shape in trained:
-        return "the model trains on it"
+        return "this model or the champion trained on it"
     if shape in TARGET_SHAPES.values() or git_blob_id(files.path) in _TARGET_FILES:
         return "it is a target of the benchmark"
     return None

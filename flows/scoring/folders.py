@@ -1,5 +1,6 @@
 """The graphs in a folder, each with the node table and the labels that its name claims."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -17,7 +18,8 @@ from data_contracts.wording import listed
 
 # Anything else that is not a graph is an error, since leaving it out would go unseen.
 _NEVER_GRAPHS = re.compile(
-    r"[.~].*|__macosx|thumbs\.db|desktop\.ini|readme(\.txt)?|.*\.(md|html|pdf)"
+    r"(\.|~\$).*|__macosx|lost\+found|thumbs\.db|desktop\.ini|readme(\.txt)?"
+    r"|.*\.(md|html|pdf|scores\.csv)"
 )
 _NAME = re.compile(
     r"(?P<stem>.*?)((^|[._ -]+)(?P<role>edges|nodes|labels))?(\.[^.]+(\.gz|\.zip)?)?", re.IGNORECASE
@@ -38,17 +40,21 @@ class GraphFiles:
 
     def read(self, options: Mapping[str, Any]) -> Graph:
         """`options` describe tables, so a matrix file among the tables does without them."""
-        if self.problem:
-            raise InvalidDataError(f"{self.path}: {self.problem}")
+        self._check()
         plain = self.is_matrix_file and self.nodes is None
         return read_graph(self.path, self.nodes, **({} if plain else options))
 
     def digests(self) -> list[str]:
         """Of the graph's content, whatever its files are called. The labels are not part of it."""
+        self._check()
         try:
             return [file_digest(path) for path in (self.path, self.nodes) if path]
         except OSError as error:
             raise InvalidDataError(f"{error.filename}: {error.strerror}") from error
+
+    def _check(self) -> None:
+        if self.problem:
+            raise InvalidDataError(f"{self.path}: {self.problem}")
 
 
 def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFiles]:
@@ -57,21 +63,33 @@ def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFi
         raise UserError(f"there is no file or folder {path}")
     if path.is_file():
         return [GraphFiles(path.name, path)]
-    excluded = {one.resolve() for one in leave_out if one}
+    unusable: dict[Path, str] = {}
     groups: dict[tuple[Path, str], dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
-    for file in _files(path, excluded):
+    for file in _files(path, {os.path.realpath(one) for one in leave_out if one}, unusable):
         parts = _NAME.fullmatch(file.name.casefold())
         stem, role = (parts["stem"], parts["role"]) if parts else (file.name, None)
         groups[file.parent, stem][role or "edges"].append(file)
-    found = (graph for roles in groups.values() for graph in _graphs_of(roles, path))
+    found = [graph for roles in groups.values() for graph in _graphs_of(roles, path)]
+    found += [
+        GraphFiles(str(one.relative_to(path)), one, problem=unusable[one]) for one in unusable
+    ]
     return sorted(found, key=lambda graph: graph.name)
 
 
-def _files(folder: Path, excluded: set[Path]) -> Iterable[Path]:
-    excluded.add(folder.resolve())  # a link may lead back to it
-    for path in sorted(folder.iterdir()):
-        if not (_NEVER_GRAPHS.fullmatch(path.name.lower()) or path.resolve() in excluded):
-            yield from _files(path, excluded) if path.is_dir() else [path]
+def _files(folder: Path, excluded: set[str], unusable: dict[Path, str]) -> Iterable[Path]:
+    excluded.add(os.path.realpath(folder))  # a link may lead back to it
+    try:
+        entries = [(path, path.is_dir()) for path in sorted(folder.iterdir())]
+    except OSError as error:
+        unusable[folder] = f"it cannot be listed ({error.strerror})"
+        return
+    for path, is_folder in entries:
+        if _NEVER_GRAPHS.fullmatch(path.name.lower()) or os.path.realpath(path) in excluded:
+            continue
+        if (name := os.fsencode(path.name).decode(errors="backslashreplace")) != path.name:
+            unusable[folder / name] = "its name is not UTF-8 text; rename it"
+        else:
+            yield from _files(path, excluded, unusable) if is_folder else [path]
 
 
 def _graphs_of(roles: Mapping[str, list[Path]], folder: Path) -> Iterable[GraphFiles]:
@@ -88,9 +106,10 @@ def _graphs_of(roles: Mapping[str, list[Path]], folder: Path) -> Iterable[GraphF
 
 def absolute(path: str, parameter: str) -> Path:
     """A worker runs a flow in a folder of its own, where a relative path means nothing."""
-    if not Path(path).expanduser().is_absolute():
+    expanded = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not expanded.is_absolute():
         raise UserError(f"{parameter} must be an absolute path that the worker sees, not {path!r}")
-    return Path(path).expanduser()
+    return expanded
 
 
 def checked_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -98,6 +117,9 @@ def checked_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
     known = [option.name for option in fields(ReadOptions)]
     for name in chosen.keys() - known:
         raise InvalidSettingError(f"there is no option {name}; choose from {', '.join(known)}")
+    for name, value in chosen.items():
+        if isinstance(value, int | float | dict) and not isinstance(value, bool):
+            raise InvalidSettingError(f"the option {name} cannot be {value!r}; put text in quotes")
     # Without the defaults, so that the same request looks the same from every interface.
     given, defaults = vars(ReadOptions(**chosen)), vars(ReadOptions())
     return {name: value for name, value in given.items() if value and value != defaults[name]}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gadmore_core.detector import BUNDLED_WEIGHTS, Detector
 
-_MLFLOW_SCHEMES = ("runs:/", "models:/")
+MLFLOW_SCHEMES = ("runs:/", "models:/")
 
 
 def open_detector(model: str | None) -> Detector:
@@ -17,7 +17,7 @@ def model_file(model: str | None, scratch: Path) -> Path:
     """Of a path, an MLflow URI, or None for the bundled detector."""
     if model is None:
         return BUNDLED_WEIGHTS
-    if not model.startswith(_MLFLOW_SCHEMES):
+    if not model.startswith(MLFLOW_SCHEMES):
         return Path(model)
     from flows.tracking import download_model
 

@@ -26,13 +26,16 @@ def log_folder() -> Path:
     return folder
 
 
-def answers(url: str) -> bool:
+def local_client() -> httpx.Client:
     user, _, password = os.environ.get("PREFECT_SERVER_API_AUTH_STRING", "").partition(":")
-    try:
-        # Plain HTTP, so it need not load the certificates, which takes longer than the request.
-        return httpx.get(url, auth=(user, password), trust_env=False, verify=False).is_success
-    except httpx.TransportError:
-        return False
+    # Plain HTTP, so it need not load the certificates, which takes longer than a request.
+    return httpx.Client(auth=(user, password), trust_env=False, verify=False, timeout=30)
+
+
+def answers(url: str) -> bool:
+    with suppress(httpx.TransportError), local_client() as client:
+        return client.get(url).is_success
+    return False
 
 
 class Process:

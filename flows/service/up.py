@@ -18,11 +18,11 @@ from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file, room_at_home
 from flows.mlflow_address import artifact_root, tracking_uri
 from flows.retraining.request import default_folder
+from flows.service.deployments import POOL, deploy, settle_runs
 from flows.service.prefect_server import prefect_environment, starting_prefect
 from flows.service.processes import HOST, Process, answers, log_folder
 
 DEPLOYMENTS = Path(__file__).with_name("prefect.yaml")
-POOL = "gadmore"
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,15 @@ def serve(service: Service) -> None:
 
 
 def _start(service: Service, stack: ExitStack) -> list[Process]:
-    """They stop in the reverse order, so that a run can still report how it ended."""
+    """They stop in the reverse order, so the runs that are cut short can still be recorded."""
     env, api = _prefect_environment(service), f"{service.prefect_url}/api"
     with starting_prefect("prefect", service.prefect_port, env, stack) as prefect:
         servers = [prefect]
         from flows.tracking import end_abandoned_runs  # slow to import, so while Prefect starts
 
         end_abandoned_runs()  # this also creates MLflow's database, before its server would
-        stack.callback(end_abandoned_runs)
         if _serves_mlflow():
+            stack.callback(end_abandoned_runs)
             server = ["mlflow", "server", "--app-name", "gadmore", "--workers", 1]
             store = {
                 "MLFLOW_BACKEND_STORE_URI": tracking_uri(),  # it may hold a password
@@ -83,12 +83,11 @@ def _start(service: Service, stack: ExitStack) -> list[Process]:
             arguments = [*server, "--host", HOST, "--port", service.mlflow_port]
             servers.append(stack.enter_context(Process("mlflow", arguments, store)))
 
-    start = ["prefect", "worker", "start", "--pool", POOL, "--type", "process"]
-    worker = stack.enter_context(Process("worker", [*start, "--limit", service.limit], env))
-    worker.wait_until(lambda: answers(f"{api}/work_pools/{POOL}"))  # which it creates
-    deploy = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", service.deployments]
-    with Process("deploy", deploy, env) as deploying:
-        deploying.wait_for_success()
+    deploy(service.deployments, env)
+    settle_runs(api)
+    stack.callback(settle_runs, api)
+    start = ["prefect", "worker", "start", "--pool", POOL, "--limit", service.limit]
+    worker = stack.enter_context(Process("worker", start, env))
     if _serves_mlflow():
         servers[-1].wait_until(lambda: answers(f"{service.mlflow_url}/health"))
     return [*servers, worker]
@@ -154,6 +153,8 @@ def _check_ports(service: Service) -> None:
 
 def _greeting(service: Service) -> str:
     mlflow = service.mlflow_url if _serves_mlflow() else without_credentials(tracking_uri())
+    has_password = "PREFECT_SERVER_API_AUTH_STRING" in os.environ
+    password = "\n  export PREFECT_API_AUTH_STRING=USER:PASSWORD" if has_password else ""
     return f"""
 Prefect     {service.prefect_url}
 MLflow      {mlflow.rstrip("/")}/#/experiments?workflowType=machine_learning
@@ -162,7 +163,7 @@ Validation  {default_folder("validation")}
 Logs        {log_folder()}
 
 In another terminal:
-  export PREFECT_API_URL={service.prefect_url}/api
+  export PREFECT_API_URL={service.prefect_url}/api{password}
   export MLFLOW_TRACKING_URI={mlflow}
   prefect deployment run gadmore/retrain --watch
 

@@ -30,6 +30,19 @@ def ownership() -> Iterator[str]:
             shutil.rmtree(_mark(token), ignore_errors=True)
 
 
+class AbandonedError(UnavailableError):
+    """The flow that wanted this work has gone."""
+
+
+def check_owner(token: str) -> None:
+    if _mark(token).exists():
+        try:
+            FileLock(_mark(token) / _LOCK, timeout=0).acquire().lock.release()
+        except Timeout:
+            return
+    raise AbandonedError("the run that asked for this work was stopped")
+
+
 def end_abandoned_runs() -> None:
     """Mark as killed this home's runs that nothing is working on. Other homes' runs are left."""
     ask(_sweep)

@@ -23,7 +23,13 @@ from data_contracts.errors import UnavailableError
 from flows.addresses import is_web_address
 from flows.code_version import code_version
 from flows.home import home, room_at_home
-from flows.tracking._abandoned import OWNER_TAG, end_abandoned_runs, ownership
+from flows.tracking._abandoned import (
+    OWNER_TAG,
+    AbandonedError,
+    check_owner,
+    end_abandoned_runs,
+    ownership,
+)
 from flows.tracking._store import ask, open_experiment
 
 _MAX_DIGEST_LENGTH = 36
@@ -47,6 +53,10 @@ class Run:
         return _running(
             self.experiment_id, name, {**self.tags, **tags, MLFLOW_PARENT_RUN_ID: self.id}
         )
+
+    def check_wanted(self) -> None:
+        """Dask cannot stop a task that has begun, so long work asks if its flow lives."""
+        check_owner(self.tags[OWNER_TAG])
 
     def log_params(self, values: Mapping[str, Any]) -> None:
         params = [Param(name, str(values[name])) for name in values]
@@ -121,7 +131,8 @@ def _running(experiment_id: str, name: str, tags: dict[str, str]) -> Iterator[Ru
     try:
         yield Run(experiment_id, run_id, tags)
     except BaseException as error:
-        status = "FAILED" if isinstance(error, Exception) else "KILLED"
+        failed = isinstance(error, Exception) and not isinstance(error, AbandonedError)
+        status = "FAILED" if failed else "KILLED"
         with suppress(UnavailableError):  # which must not hide the first error
             ask(lambda store: store.set_terminated(run_id, status))
         raise

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.support import user_environment
+from tests.support import free_port, run_command, user_environment
 
 PROBE = """
 import httpx
@@ -23,3 +23,10 @@ run_flow("__main__:probe")
 def test_the_private_server_is_on_loopback_and_refuses_other_callers_and_origins(home):
     output = subprocess.check_output([sys.executable, "-c", PROBE], env=user_environment(home))
     assert output.split() == [b"127.0.0.1", b"401", b"403"]
+
+
+def test_a_named_server_that_is_down_is_one_message(home):
+    env = user_environment(home, PREFECT_API_URL=f"http://127.0.0.1:{free_port()}/api")
+    done = run_command("gadmore", "retrain", env=env)
+    assert done.returncode == 2
+    assert done.stderr.startswith("gadmore: cannot use Prefect at") and done.stderr.count("\n") == 1

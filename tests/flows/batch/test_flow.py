@@ -48,7 +48,8 @@ def test_a_folder_is_scored_past_a_bad_file_and_again_without_its_own_output(hom
     [
         ({"path": "examples"}, "absolute path"),
         ({"path": str(EXAMPLE[0].with_name("absent"))}, "no file or folder"),
-        ({"output": str(EXAMPLE[0].parent)}, "cannot be the folder of graphs"),
+        ({"model": "mine.safetensors"}, "model must be an absolute path"),
+        ({"options": {"source": 5}}, "source cannot be 5"),
         ({"model": "models:/gadmore@champion"}, "cannot get the model"),
     ],
 )

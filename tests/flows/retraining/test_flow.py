@@ -66,6 +66,13 @@ def test_a_better_model_is_promoted_a_worse_one_is_not_and_a_rollback_holds(caps
     assert [rollback(), rollback("--to", "7")] == [2, 2]
     assert "it has 1, 2, 3" in capsys.readouterr().err
     assert rollback("--to", "2") == 0 and champion() == 2
+    assert rollback() == 2  # which would lead back to what was just rolled back
+
+    client = MlflowClient(tracking_uri())
+    for version in "12":
+        client.delete_model_version("gadmore-paper", version)
+    assert retrain(**PAPER, seed=worst).outcome == "rejected"
+    assert rollback("--to", "3") == 0 and champion() == 3
     assert not (tmp_path / "mlflow.db").exists()  # MLflow's default store
 
 
@@ -76,7 +83,7 @@ def test_it_skips_until_the_data_or_the_settings_change(home):
     assert [outcome(), outcome(), outcome(force=True)] == ["promoted", "skipped", "unchanged"]
     own = save_graph(home / "graphs" / "training" / "own.npz", planted_graph())
     assert outcome() != "skipped"
-    own.rename(own.with_name("renamed.npz"))
+    shutil.copy(own.rename(own.with_name("renamed.npz")), own.with_name("copy.npz"))
     assert outcome() == "skipped"
     assert outcome(settings={"training.epochs": 2}) != "skipped"
     assert len(Registry("gadmore-paper").versions()) == 3
@@ -102,9 +109,16 @@ def test_own_graphs_train_and_validate_but_never_both(home):
     both = metrics["auroc/candidate/own"] + metrics["auroc/candidate/generated"]
     assert metrics["auroc/candidate/mean"] == pytest.approx(both / 2)
     card = MlflowClient(tracking_uri()).get_model_version("gadmore-paper", "1").description
-    assert "march.csv, own.npz" in card and "disguised.npz, as the model trains on it" in card
+    assert (
+        "march.csv, own.npz" in card
+        and "disguised.npz, as this model or the champion trained on it" in card
+    )
     used = {one.dataset.name: one.tags[0].value for one in run.inputs.dataset_inputs}
     assert (used["march.csv"], used["held-out.npz"]) == ("training", "validation")
+
+    (graphs / "training" / "own.npz").unlink()
+    retrain(**PAPER)
+    assert "disguised.npz, as" in mlflow_runs(tracking_uri())[-1].data.tags["mlflow.note.content"]
 
 
 def test_a_validation_graph_without_labels_stops_the_run_before_training(home):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from data_contracts.errors import UserError
@@ -60,3 +62,14 @@ def test_options_are_checked_and_defaults_dropped():
     }
     with pytest.raises(UserError, match="no option sender"):
         checked_options({"sender": "a"})
+
+
+def test_an_entry_that_cannot_be_used_is_one_error_among_the_graphs(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    odd, good, loop = found(
+        tmp_path, os.fsdecode(b"caf\xe9.csv"), "good.csv", "good.csv.scores.csv"
+    )
+    assert (odd.name, good.name, len(good.digests())) == ("caf\\xe9.csv", "good.csv", 1)
+    for graph, message in ((odd, "not UTF-8"), (loop, "symbolic links")):
+        with pytest.raises(UserError, match=message):
+            graph.digests()

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+import yaml
 from mlflow import MlflowClient
 from pandas.testing import assert_frame_equal
 from websockets.exceptions import InvalidStatus
@@ -18,6 +19,7 @@ from websockets.sync.client import connect
 from gadmore_core import Detector, read_graph
 from tests.support import (
     EXAMPLE,
+    ROOT,
     SCRIPTS,
     answers,
     free_port,
@@ -218,3 +220,18 @@ def test_sigterm_stops_every_child_and_ends_the_run_in_progress(service):
     assert [one for one in children if one.is_running() and one.status() != "zombie"] == []
     runs = mlflow_runs(f"sqlite:///{service.home}/mlflow.db")
     assert [run.info.status for run in runs[-2:]] == ["KILLED", "KILLED"]
+
+
+def test_a_restart_finds_that_run_ended_and_drops_the_deployments_that_left_the_file(service):
+    config = yaml.safe_load((ROOT / "prefect.yaml").read_text())
+    config["deployments"] = config["deployments"][:1]
+    (service.work / "mine.yaml").write_text(yaml.safe_dump(config))
+    again = (*service.up, "--deployments", "mine.yaml")
+    env = service.env | {"PREFECT_HOME": str(service.home / "prefect")}
+    with in_background("gadmore", *again, env=env, folder=service.work) as process:
+        wait_for(lambda: "Ready" in service.log.read_text() or process.poll() is not None)
+        deployments = httpx.post(f"{service.api}/deployments/filter").json()
+        runs = httpx.post(f"{service.api}/flow_runs/filter").json()
+        assert len(mlflow_runs(service.mlflow)) >= 2
+    assert [one["name"] for one in deployments] == ["full-benchmark"]
+    assert [run["state_type"] for run in runs if run["name"] == "demo benchmark"] == ["CRASHED"]

@@ -64,3 +64,11 @@ def test_only_this_homes_dead_runs_are_swept(home, tmp_path, monkeypatch):
     statuses = {run.info.run_name: run.info.status for run in runs}
     assert statuses == {"alive": "RUNNING", "dead": "KILLED", "elsewhere": "RUNNING"}
     assert list((home / "running").iterdir()) == []
+
+
+def test_work_on_another_worker_learns_that_its_flow_has_gone():
+    with start_run("gadmore-test", "parent", {}) as parent:
+        parent.check_wanted()
+    with pytest.raises(UserError, match="was stopped"), parent.child("late", {}) as child:
+        child.check_wanted()
+    assert MlflowClient(tracking_uri()).get_run(child.id).info.status == "KILLED"
