@@ -80,12 +80,14 @@ def fan_out() -> Iterator[Submit]:
         def submit(task: Any, /, *args: Any, **kwargs: Any) -> Callable[[], Any]:
             return runner.submit(task, get_call_parameters(task.fn, args, kwargs)).result
 
+        # A worker's senders outlive a flow, and stay with the server that they first met.
+        renew_senders = partial(client.run, send_last_reports, on_error="ignore")
+        renew_senders()
         try:
             yield submit
         finally:
-            # A worker's sender outlives this flow, and would stay with this flow's server.
             with suppress(OSError):
-                client.run(send_last_reports, on_error="ignore")
+                renew_senders()
 
 
 def send_last_reports() -> None:
