@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
+from data_contracts.memory import check_room
 from gadmore_core.column_statistics import quantiles
 from gadmore_core.evidence import Edges
-from gadmore_core.parallel import in_parallel
+from gadmore_core.parallel import filled, in_parallel
 from gadmore_core.sparse_products import product
 
 _FAR_HOPS = 6
@@ -24,30 +25,39 @@ class Views(NamedTuple):
 
 
 def views_of(coordinates: Array, signals: Array, adjacency: sparse.csr_array) -> Views:
-    edges = Edges(adjacency)
-    own = _ranked(coordinates)
-    clustering = (
-        edges.sum_at_nodes(edges.triangles) * edges.inverse_degree / np.maximum(edges.degree - 1, 1)
-    )
+    edges, width = Edges(adjacency), coordinates.shape[1]
+    clustering = edges.sum_at_nodes(edges.triangles) * edges.inverse_degree
+    clustering /= np.maximum(edges.degree - 1, 1)
     bridges = edges.sum_at_nodes(edges.triangles == 0)
-    evidence = _ranked(np.column_stack([signals, clustering, bridges]))
+    # Each part is ranked straight into its place, since the views are most of the memory.
+    shape = (edges.num_nodes, 3 * width + signals.shape[1] + 2)
+    check_room("learning from labels", 4 * shape[0] * (2 * shape[1] + 2 * width))
+    everything, surroundings = np.empty(shape, np.float32), np.empty(shape, np.float32)
+    own, near, second, evidence = np.split(everything, [width, 2 * width, 3 * width], axis=1)
+    around = np.split(surroundings, [width, 2 * width, 3 * width], axis=1)
+    _rank(coordinates, own)
+    _rank(np.column_stack([signals, clustering, bridges]), evidence)
+    size = (edges.degree[:, None] + 1).astype(np.float32)
 
     def smoothed(values: Array) -> Array:
-        return (product(adjacency, values) + values) / (edges.degree[:, None] + 1).astype(
-            np.float32
-        )
+        total = product(adjacency, values)
+        return filled(total, lambda rows: (total[rows] + values[rows]) / size[rows])
 
-    near = smoothed(own)
-    far = second = smoothed(near)
+    values = _rank(smoothed(own), near)
+    values = _rank(smoothed(values), second)
     for _ in range(_FAR_HOPS - 2):
-        far = smoothed(far)
-    neighbours = edges.neighbour_mean(own)
-    around = (neighbours, edges.neighbour_mean(neighbours), far, smoothed(evidence))
-    everything = np.hstack([own, _ranked(near), _ranked(second), evidence])
-    features = everything[:, : 3 * own.shape[1]]
-    return Views(own, np.hstack([_ranked(part) for part in around]), features, everything)
+        values = smoothed(values)
+    _rank(values, around[2])
+    values = _rank(edges.neighbour_mean(own), around[0])
+    _rank(edges.neighbour_mean(values), around[1])
+    _rank(smoothed(evidence), around[3])
+    return Views(own, surroundings, everything[:, : 3 * width], everything)
 
 
-def _ranked(columns: Array) -> Array:
-    ranked = in_parallel(lambda column: (quantiles(column) - 0.5).astype(np.float32), columns.T)
-    return np.stack(ranked, axis=1)
+def _rank(columns: Array, out: Array) -> Array:
+    """Write their centred quantiles to `out`, and hand them back."""
+    table = np.empty(columns.shape[::-1], columns.dtype)  # each column's values side by side
+    filled(table.T, columns.__getitem__)
+    in_parallel(lambda column: np.subtract(quantiles(column), 0.5, out=column), table)
+    filled(out, table.T.__getitem__)
+    return columns
