@@ -9,7 +9,7 @@ from data_contracts.wording import counted
 
 # Peaks of the default detector, in bytes, beyond the graph itself. docs/input.md has the method.
 _PER_EDGE_SORTED = 30
-_PER_NODE, _PER_LINK = 780, 34
+_PER_NODE, _PER_LINK = 660, 34
 _PER_NODE_RANKED, _PER_LINK_RANKED, _PER_CELL_RANKED = 200, 16, 4
 _SURELY_NEEDED = 0.9  # of an estimate, so that what just fits is let through
 _NEGLIGIBLE = 2**26

@@ -70,7 +70,7 @@ def test_packed_tables_are_refused_though_their_files_are_small(machine, monkeyp
 def test_repeated_edges_need_less_room_than_distinct_ones(machine):
     edges, x = np.random.default_rng(0).integers(1000, size=(2, 40_000)), np.empty((1000, 0))
     detector = Detector.pretrained()
-    machine(1_300_000)
+    machine(1_150_000)
     assert len(detector.score(Graph(x=x, edge_index=edges % 10))) == 1000
     with pytest.raises(InvalidDataError, match=r"1,000 nodes, 38,\d+ links"):
         detector.score(Graph(x=x, edge_index=edges))
