@@ -78,7 +78,7 @@ def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, Kno
     if files.labels:
         labels = read_labels(files.labels, encoding=options.get("encoding", "utf-8"))
         try:
-            known = known_nodes(labels, graph.node_ids)
+            known = known_nodes(labels, graph.node_ids, limit=graph.num_nodes)
         except InvalidDataError as error:
             raise InvalidDataError(f"{files.labels}: {error}") from error
     elif files.is_matrix_file:

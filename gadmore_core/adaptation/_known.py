@@ -18,7 +18,7 @@ class KnownNodes(NamedTuple):
     labels: Array  # [known], bool, true for an anomaly
 
 
-def known_nodes(labels: Labels, node_ids: pd.Index) -> KnownNodes:
+def known_nodes(labels: Labels, node_ids: pd.Index, limit: int = MAX_KNOWN_NODES) -> KnownNodes:
     """From node id to label, or from a table with the columns `node_id` and `label`."""
     if isinstance(labels, pd.DataFrame):
         if not {"node_id", "label"} <= set(labels.columns):
@@ -43,9 +43,9 @@ def known_nodes(labels: Labels, node_ids: pd.Index) -> KnownNodes:
             raise InvalidDataError(f"node {node} is labelled both anomalous and normal")
     if not checked:
         raise InvalidDataError("adapting needs at least one labelled node")
-    if len(checked) > MAX_KNOWN_NODES:
+    if len(checked) > limit:
         raise InvalidDataError(
-            f"adapting takes at most {MAX_KNOWN_NODES:,} labels, not {len(checked):,}; "
+            f"adapting takes at most {limit:,} labels, not {len(checked):,}; "
             "keep the anomalies and a sample of the normal nodes"
         )
     return KnownNodes(np.array(list(checked)), np.array(list(checked.values())))
