@@ -1,6 +1,7 @@
 """The paper's model against its plain transcription, and against the matrix-product floor.
 
-gadmore's times are the best of three. The baseline runs once, since it is slow and needs 10 GiB.
+gadmore's times are the best of three, or of seven for scoring.
+The baseline runs once, since it is slow and needs 10 GiB.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,13 +19,13 @@ from benchmarks.plain import training as plain_training
 from benchmarks.speed._bench import Bench
 from benchmarks.speed._processes import isolated
 from benchmarks.speed._report import reporting_failure, rounded, seconds_cell
-from benchmarks.speed.machine import PRECISIONS, product_rate
+from benchmarks.speed.machine import product_rate
 from benchmarks.tables import percent, print_header, print_row
 from gadmore_core.alignment import AlignedGraph, AlignmentSettings, align
 from gadmore_core.model import ModelSettings, Network
 from gadmore_core.training import Batch, Trainer, TrainingSettings
 
-_REPEATS = 3
+_REPEATS, _TURNS = 3, 7
 _CACHE_SIZED_ROWS = 16  # the fastest size tried, from 2 to 1,024
 _EPOCH = 30  # past the cold start, so that a step routes by distance and updates the banks
 _FLOP_PER_NODE = 15.5e6  # the backbone on three hops, two experts, and distances to 160 memories
@@ -94,8 +95,11 @@ def _time_scoring(path: Path, names: Sequence[str]) -> _Scoring:
         fast, plain = (percent(s[name].numpy(), labels) for s in (fast_scores, plain_scores))
         return abs(fast["auroc"] - plain["auroc"])
 
-    fast = best_seconds(score, _REPEATS)
-    floors = {name: product_rate(dtype) / _FLOP_PER_NODE for name, dtype in PRECISIONS.items()}
+    # In turns, so that both meet the same noise.
+    turns = [(best_seconds(score, 1), product_rate(torch.float32)) for _ in range(_TURNS)]
+    fast = min(seconds for seconds, _ in turns)
+    rates = {"float32": max(rate for _, rate in turns), "bfloat16": product_rate(torch.bfloat16)}
+    floors = {name: rate / _FLOP_PER_NODE for name, rate in rates.items()}
     title = f"Score {len(names)} targets ({num_nodes:,} nodes)"
     _print_times(title, fast, _plain_seconds(score_plainly))
     return _Scoring(num_nodes / fast, floors, max(map(auroc_shift, names)))

@@ -38,17 +38,17 @@ def mobius_bias_coefficients(
     squared_norm: Tensor, dot: Tensor, bias_squared_norm: Tensor, k: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The factors `(a, b)` with `log0(exp0(v) + exp0(bias)) = a * v + b * bias`, a Möbius sum."""
-    x_scale, y_scale = _exp_scale(squared_norm, k), _exp_scale(bias_squared_norm, k)
-    xx, yy = x_scale.square() * squared_norm, y_scale.square() * bias_squared_norm
-    xy = x_scale * y_scale * dot
+    # Stacked and shared where they can be, since on a GPU each operation costs more than its work.
+    squared_norms = torch.stack(torch.broadcast_tensors(squared_norm, bias_squared_norm))
+    scales = _exp_scale(squared_norms, k)
+    (x_scale, y_scale), (xx, yy) = scales, scales.square() * squared_norms
+    twice_xy = 2 * x_scale * y_scale * dot
 
-    denominator = (1 - 2 * k * xy + k.square() * xx * yy).clamp_min(_MIN_DENOMINATOR)
-    x_share, y_share = (1 - 2 * k * xy - k * yy) / denominator, (1 + k * xx) / denominator
-    zz = ((xx + 2 * xy + yy) / denominator).clamp_min(0)
-
-    clip = _clip_scale(zz, k)
-    inward = clip * _log_scale(clip.square() * zz, k)
-    return inward * x_share * x_scale, inward * y_share * y_scale
+    k_xx, k_yy, common = k * xx, k * yy, 1 - k * twice_xy
+    denominator = common.addcmul(k_xx, k_yy).clamp_min(_MIN_DENOMINATOR)
+    zz = ((xx + twice_xy + yy) / denominator).clamp_min(0)
+    inward = _log_scale(zz, k, radius=1 - BALL_MARGIN) / denominator
+    return inward * (common - k_yy) * x_scale, inward * (1 + k_xx) * y_scale
 
 
 def nearest_distance(
@@ -72,24 +72,23 @@ def nearest_distance(
         smallest.append(gaps.amin(dim=0))
     gap = torch.stack(smallest).clamp_min(0)
     zz = gap / (1 + k * (xx - gap)).clamp_min(_MIN_DENOMINATOR)
-    return 2 * zz.sqrt() * _log_scale(zz, k)
+    return 2 * zz.sqrt() * _log_scale(zz, k, radius=_MAX_ARTANH_ARGUMENT)
 
 
 def _exp_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
-    scale = _ratio(k * squared_norm, torch.tan, torch.tanh, series=(1 / 3, 2 / 15))
-    return scale * _clip_scale(scale.square() * squared_norm, k)
+    def clipped_tanh(angle: Tensor) -> Tensor:
+        return angle.clamp_max(_CLIPPED_ANGLE).tanh()
+
+    return _ratio(k * squared_norm, torch.tan, clipped_tanh, series=(1 / 3, 2 / 15))
 
 
-def _log_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
-    return _ratio(k * squared_norm, torch.atan, _artanh, series=(-1 / 3, 1 / 5))
+def _log_scale(squared_norm: Tensor, k: Tensor, radius: float) -> Tensor:
+    """A point beyond this share of a ball's radius is first moved in to it."""
 
+    def clipped_artanh(share: Tensor) -> Tensor:
+        return share.clamp_max(radius).atanh()
 
-def _clip_scale(squared_norm: Tensor, k: Tensor) -> Tensor:
-    return (k * squared_norm / -((1 - BALL_MARGIN) ** 2)).clamp_min(1).rsqrt()
-
-
-def _artanh(x: Tensor) -> Tensor:
-    return x.clamp_max(_MAX_ARTANH_ARGUMENT).atanh()
+    return _ratio(k * squared_norm, torch.atan, clipped_artanh, series=(-1 / 3, 1 / 5))
 
 
 def _ratio(

@@ -17,11 +17,10 @@ from gadmore_core.model._router import MemoryRouter, Routing
 from gadmore_core.model._settings import ModelSettings
 from gadmore_core.products import squared_norms
 
-# Entries of a scoring block's widest array. With more, malloc maps fresh pages for each block.
+# Entries of a scoring block's embeddings. With more, malloc maps fresh pages for each block.
 _CPU_BLOCK_ENTRIES = 2**22
 _GPU_BLOCK_ENTRIES = 2**26
 _MIN_ROW_ENTRIES = 256  # stands for a row's input and scalars, however narrow the network
-_BACKBONE_PARTS = 4
 _REFERENCES = 2048
 
 
@@ -98,7 +97,7 @@ class Network(nn.Module):
         references = self.backbone(hops[drawn[:_REFERENCES]].to(self.device))
 
         def error(block: Tensor) -> Tensor:
-            h = self._embed(block)
+            h = self.backbone(block)
             return (attention(h, references) - h).norm(dim=1)
 
         return self.map_blocks(hops, error)
@@ -109,7 +108,7 @@ class Network(nn.Module):
         return torch.cat([per_row(block.to(self.device)) for block in blocks]).cpu()
 
     def backbone_norm(self, hops: Tensor) -> Tensor:
-        return self._embed(hops).norm(dim=1)
+        return self.backbone(hops).norm(dim=1)
 
     def expert_weights(self, hops: Tensor) -> Tensor:
         """`[rows, num_experts]`: the weight that each row gives each expert."""
@@ -124,11 +123,6 @@ class Network(nn.Module):
         compared = self.router.qualities.numel() if self.attention is None else _REFERENCES
         codes = self.settings.top_k * self.settings.expert_width
         return entries // max(self.router.memories.shape[-1], compared, codes, _MIN_ROW_ENTRIES)
-
-    def _embed(self, block: Tensor) -> Tensor:
-        """The backbone in parts, since its hidden layers are wider than the embedding."""
-        parts = block.split(self._block_rows // _BACKBONE_PARTS)
-        return torch.cat([self.backbone(part) for part in parts])
 
     def _route(self, h: Tensor, squared_norm: Tensor, noise: Noise | None = None) -> Routing:
         if self.gate is None:
@@ -145,7 +139,7 @@ class Network(nn.Module):
         return Mixture(matrices, self.curvatures)
 
     def _error(self, mixture: Mixture, hops: Tensor) -> Tensor:
-        h = self._embed(hops)
+        h = self.backbone(hops)
         squared_norm = squared_norms(h)
         shares = mixture.shares(h, squared_norm, self._route(h, squared_norm))
         return torch.linalg.vector_norm(_add_shares(h.neg_(), shares), dim=1)

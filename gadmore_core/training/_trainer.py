@@ -49,16 +49,18 @@ class Trainer:
                 f"the loss is {losses['total'].item()} in epoch {epoch}; rescale the source "
                 "graphs' features or lower the learning rate"
             )
-        losses["total"].backward()
+        # Handing each operation to a GPU's own thread takes longer than most of them do.
+        with torch.autograd.set_multithreading_enabled(False):
+            losses["total"].backward()
         self.optimiser.step()
         self.optimiser.zero_grad()
         if network.gate is None:
             update_memory(network.router, result, epoch, settings)
 
-        figures = {f"loss/{name}": loss.item() for name, loss in losses.items()}
+        figures = {f"loss/{name}": loss for name, loss in losses.items()}
         for expert, share in enumerate(result.shares):
-            figures[f"load/expert_{expert}"] = share.weights.sum().item() / len(batch.hops)
-        return figures
+            figures[f"load/expert_{expert}"] = share.weights.detach().sum() / len(batch.hops)
+        return dict(zip(figures, torch.stack(list(figures.values())).tolist(), strict=True))
 
     def _expert_state(self) -> dict[str, float]:
         figures = {}
