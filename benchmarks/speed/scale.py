@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from benchmarks.measure import best_seconds
 from benchmarks.speed._bench import SCORED_COLUMNS, Bench
@@ -82,7 +82,7 @@ def _plot(costs: dict[int, Cost], path: Path) -> None:
             panel.annotate(rounded(point[1]), point, (0, 7), textcoords="offset points", ha="right")
         panel.set(xlabel="nodes", ylabel=label, ylim=(min(values) / 4, max(values) * 3))
         panel.margins(x=0.1)
-        panel.xaxis.set_major_formatter("{x:,.0f}")
+        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
         panel.yaxis.set_major_formatter("{x:g}")
         panel.yaxis.set_minor_formatter(NullFormatter())
         panel.grid(alpha=0.3)

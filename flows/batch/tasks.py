@@ -22,7 +22,7 @@ from flows.retraining.request import REGISTERED_NAMES
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import model_file
 from flows.tasks import UNCACHED, publish_summary
-from flows.tracking import Registry, Run
+from flows.tracking import GraphUse, Registry, Run
 from gadmore_core.detector import Detector
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
@@ -66,7 +66,7 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
         start = perf_counter()
         try:
             digest = hashlib.sha256("".join(files.digests()).encode()).hexdigest()
-            run.log_graph(files.name, digest, str(files.path), "scoring")
+            run.log_graphs(GraphUse(files.name, digest, str(files.path), "scoring"))
             graph = files.read(job.options)
             with gpu_turn():
                 scores = Detector.load(job.model.weights).score(graph, top=job.top)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from flows.cache import Entry, SourceEntries
 from flows.datasets.catalogue import Dataset, RemoteFile
-from flows.tracking import Run
+from flows.tracking import GraphUse, Run
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,12 @@ class ValidGraph:
             **dataset.options.flat(),
         }
 
-    def log_as_input(self, run: Run) -> None:
+    @property
+    def use(self) -> GraphUse:
         origin = self.dataset.origin
         url = origin.url if isinstance(origin, RemoteFile) else None
         context = "training" if self.is_source else "evaluation"
-        run.log_graph(self.dataset.name, self.digest, url, context)
+        return GraphUse(self.dataset.name, self.digest, url, context)
 
 
 def mean_covers(graphs: Iterable[ValidGraph]) -> str:

@@ -46,7 +46,7 @@ def validate(dataset: Dataset, path: Path, run: Run) -> ValidGraph:
     graph = ValidGraph(dataset, file_digest(path), cache.cached_graph(path))
     run.log_metrics({f"seconds/validate/{dataset.name}": perf_counter() - start})
     run.log_params({f"graph.{dataset.name}.{key}": fact for key, fact in graph.describe().items()})
-    graph.log_as_input(run)
+    run.log_graphs(graph.use)
     return graph
 
 
@@ -74,8 +74,7 @@ def run_trial(plan: Plan, method: str, seed: int, graphs: list[ReadyGraph], pare
     tags = {"method": method, "mean_covers": mean_covers(graph.valid for graph in graphs)}
     with parent.child(f"{method} seed {seed}", tags) as run:
         trial = Trial(method, seed, run, parent.folder / method / f"seed-{seed}")
-        for graph in graphs:
-            graph.valid.log_as_input(run)
+        run.log_graphs(*(graph.valid.use for graph in graphs))
         sources = [graph.as_source for graph in graphs if graph.valid.is_source]
         return evaluate(plan, trial, train(plan, trial, sources), targets)
 

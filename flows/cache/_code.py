@@ -19,10 +19,15 @@ def code_digest(module: str) -> str:
     while pending:
         name = pending.pop()
         if name not in trees and (path := _file_of(name)):
-            tree = ast.parse(path.read_bytes())
-            trees[name] = ast.dump(tree)
-            pending += _imports(tree)
+            trees[name], imports = _parsed(path.read_bytes())
+            pending += imports
     return hashlib.sha256(repr(sorted(trees.items())).encode()).hexdigest()[:16]
+
+
+@cache  # most methods share most of their modules
+def _parsed(source: bytes) -> tuple[str, list[str]]:
+    tree = ast.parse(source)
+    return ast.dump(tree), list(_imports(tree))
 
 
 def _file_of(module: str) -> Path | None:

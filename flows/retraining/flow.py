@@ -25,7 +25,7 @@ from flows.retraining.request import REGISTERED_NAMES, default_folder, make_retr
 from flows.retraining.validation import shape_of, why_unfit
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
 from flows.tasks import publish_summary, tracked_flow
-from flows.tracking import Registry, Run
+from flows.tracking import GraphUse, Registry, Run
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 EXPERIMENT = "gadmore-retrain"
@@ -129,7 +129,7 @@ def _digest(inputs: _Inputs, run: Run) -> str:
         for files in graphs:
             labels = [file_digest(files.labels)] if files.labels and purpose == "validation" else []
             contents[purpose].append(_sha256([files.digests(), labels]))
-            run.log_graph(files.name, contents[purpose][-1], str(files.path), purpose)
+            run.log_graphs(GraphUse(files.name, contents[purpose][-1], str(files.path), purpose))
     return _sha256(
         {
             "settings": inputs.plan.new_method(inputs.plan.methods[0]).settings.flat(),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
@@ -34,6 +34,13 @@ from flows.tracking._store import ask, open_experiment
 
 _MAX_DIGEST_LENGTH = 36
 _MAX_NOTE_LENGTH = 8000
+
+
+class GraphUse(NamedTuple):
+    name: str
+    digest: str
+    origin: str | None  # a web address or a path, unless this code generated it
+    context: str  # what it was used for
 
 
 @dataclass(frozen=True)
@@ -71,15 +78,8 @@ class Run:
         metrics = [Metric(name, float(value), now, int(step)) for name, step, value in points]
         ask(lambda store: store.log_batch(self.id, metrics=metrics))
 
-    def log_graph(self, name: str, digest: str, origin: str | None, context: str) -> None:
-        """Record an input, from a web address or a path. Without either, this code generated it."""
-        kind, source = "code", json.dumps({"tags": {}})
-        if origin:
-            kind, key = ("http", "url") if is_web_address(origin) else ("local", "uri")
-            source = json.dumps({key: origin})
-        dataset = Dataset(name, digest[:_MAX_DIGEST_LENGTH], kind, source)
-        used = DatasetInput(dataset, [InputTag(MLFLOW_DATASET_CONTEXT, context)])
-        ask(lambda store: store.log_inputs(self.id, [used]))
+    def log_graphs(self, *graphs: GraphUse) -> None:
+        ask(lambda store: store.log_inputs(self.id, [_as_input(*graph) for graph in graphs]))
 
     def log_file(self, path: Path, folder: str | None = None) -> None:
         ask(lambda store: store.log_artifact(self.id, str(path), folder))
@@ -100,6 +100,15 @@ class Run:
         while len(text := "\n\n**".join(sections)) > _MAX_NOTE_LENGTH and len(sections) > 2:
             del sections[-2]  # the last holds the notes, and the artifacts hold everything
         self.set_tag(MLFLOW_RUN_NOTE, text[:_MAX_NOTE_LENGTH])
+
+
+def _as_input(name: str, digest: str, origin: str | None, context: str) -> DatasetInput:
+    kind, source = "code", json.dumps({"tags": {}})
+    if origin:
+        kind, key = ("http", "url") if is_web_address(origin) else ("local", "uri")
+        source = json.dumps({key: origin})
+    dataset = Dataset(name, digest[:_MAX_DIGEST_LENGTH], kind, source)
+    return DatasetInput(dataset, [InputTag(MLFLOW_DATASET_CONTEXT, context)])
 
 
 def for_the_page(markdown: str) -> str:
