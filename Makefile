@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+# The install compiles nothing, so without this every process that a test starts would compile again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint install weights
 
 run: $(INSTALLED)  ## The whole pipeline on the generated demo suite, offline.
