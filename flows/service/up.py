@@ -43,7 +43,7 @@ class Service:
 
 def serve(service: Service) -> None:
     """Returns after Ctrl-C or SIGTERM, once every child has stopped."""
-    _forget_own_address(service)
+    _settle_tracking_uri(service)
     with room_at_home(), _alone_at_home(service), ExitStack() as stack:
         children.stop_orphans()
         _check_ports(service)
@@ -109,7 +109,7 @@ def _prefect_environment(service: Service) -> dict[str, str]:
     return env | ours | prefect_environment(service.prefect_port)
 
 
-def _forget_own_address(service: Service) -> None:
+def _settle_tracking_uri(service: Service) -> None:
     """A shell may hold the address that an earlier start printed, which is ours to serve again."""
     named = urlsplit(tracking_uri())
     if named.netloc in (f"{HOST}:{service.mlflow_port}", f"localhost:{service.mlflow_port}"):
