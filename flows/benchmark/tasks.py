@@ -20,7 +20,7 @@ from flows.datasets.catalogue import Dataset
 from flows.datasets.files import dataset_file
 from flows.progress import log, progress_bar
 from flows.reports.summary import summary_markdown
-from flows.reports.tables import METRICS
+from flows.reports.tables import METRICS, by_metric_name, with_means
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Run
 from gadmore_core.devices import default_device
@@ -159,13 +159,7 @@ def publish(job: str, tables: Mapping[str, str], results: pd.DataFrame, run: Run
         run.log_file(path)
     run.log_table("results", results)
     publish_summary(run, f"{job}-results", summary_markdown(tables, RunManifest.read(run.folder)))
-
-    by_graph = results.groupby(["method", "dataset"])[list(METRICS)].mean()
-    means = (
-        by_graph.groupby("method").mean().assign(dataset="mean").set_index("dataset", append=True)
-    )
-    figures = pd.concat([by_graph, means]).stack().items()
-    run.log_metrics({f"{metric}/{name}/{graph}": value for (name, graph, metric), value in figures})
+    run.log_metrics(by_metric_name(with_means(results, "method", "dataset")))
 
 
 def _cost(entry: cache.Entry) -> dict[str, float]:

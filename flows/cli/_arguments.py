@@ -2,10 +2,13 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeAlias
 
 from data_contracts.read_options import DATE_ORDERS, DECIMAL_MARKS, ReadOptions
+from flows.benchmark.plan import DEFAULT_SUITE
+from flows.datasets.suites import SUITES
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -27,6 +30,24 @@ _SWITCHES = {
     "--bipartite": "sources and targets are different things, even if they have the same id",
     "--no-header": "the edge table's first row is an edge",
 }
+
+
+def new_command(
+    commands: Commands, name: str, summary: str, run: Callable[[argparse.Namespace], None]
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(command=run)
+    return parser
+
+
+def add_suite(parser: argparse.ArgumentParser, text: str) -> None:
+    parser.add_argument(
+        "--suite",
+        type=str.lower,
+        choices=SUITES,
+        default=DEFAULT_SUITE,
+        help=f"{text} (default: %(default)s)",
+    )
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from data_contracts.storage.atomic import copy_file
-from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
+from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, make_plan
 from flows.benchmark.run_folder import SUMMARY_FILE, MethodsFailedError, report_files
-from flows.cli._arguments import Commands, add_settings
-from flows.datasets.suites import SUITES
+from flows.cli._arguments import Commands, add_settings, add_suite, new_command
 from flows.home import writable_folder
 from flows.study.plan import STUDIES, make_study_plan
 from gadmore_core.methods.registry import METHODS
@@ -16,8 +15,7 @@ from gadmore_core.methods.registry import METHODS
 
 def add_benchmark(commands: Commands) -> None:
     summary = "train on a suite's source graphs and evaluate zero-shot on its targets"
-    benchmark = commands.add_parser("benchmark", help=summary, description=summary)
-    benchmark.set_defaults(command=_benchmark)
+    benchmark = new_command(commands, "benchmark", summary, _benchmark)
     benchmark.add_argument(
         "--methods",
         default=ALL_METHODS,
@@ -29,21 +27,14 @@ def add_benchmark(commands: Commands) -> None:
 
 def add_study(commands: Commands) -> None:
     summary = "repeat the paper's ablation, sensitivity or curvature study"
-    study = commands.add_parser("study", help=summary, description=summary)
-    study.set_defaults(command=_study)
+    study = new_command(commands, "study", summary, _study)
     study.add_argument("study", type=str.lower, choices=STUDIES)
     _add_shared(study)
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Set GADMORE_DASK_SCHEDULER to an address to spread the work over a cluster."
-    parser.add_argument(
-        "--suite",
-        type=str.lower,
-        choices=SUITES,
-        default=DEFAULT_SUITE,
-        help="demo is generated, quick and offline (default: %(default)s)",
-    )
+    add_suite(parser, "demo is generated, quick and offline")
     parser.add_argument(
         "--seeds",
         type=int,

@@ -5,14 +5,19 @@ from pathlib import Path
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.storage.ranking import RANKING_EXTENSIONS, check_ranking_fits, write_ranking
-from flows.cli._arguments import Commands, add_reading, natural_number, reading_options
+from flows.cli._arguments import (
+    Commands,
+    add_reading,
+    natural_number,
+    new_command,
+    reading_options,
+)
 from flows.scoring.outputs import check_output, writing
 
 
 def add_score(commands: Commands) -> None:
     summary = "rank the nodes of your own graph, most suspicious first, and say why"
-    score = commands.add_parser("score", help=summary, description=summary)
-    score.set_defaults(command=_score)
+    score = new_command(commands, "score", summary, _score)
     score.add_argument(
         "graph",
         type=Path,

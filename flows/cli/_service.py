@@ -5,23 +5,22 @@ import signal
 from pathlib import Path
 
 from data_contracts.errors import UserError
-from flows.benchmark.plan import DEFAULT_SUITE
 from flows.cli._arguments import (
     Commands,
     add_reading,
     add_settings,
+    add_suite,
     natural_number,
+    new_command,
     reading_options,
 )
-from flows.datasets.suites import SUITES
 from flows.retraining.request import REGISTERED_NAMES, make_retraining_plan
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 
 def add_up(commands: Commands) -> None:
     summary = "run Prefect, a worker, the deployments and MLflow on 127.0.0.1, until Ctrl-C"
-    up = commands.add_parser("up", help=summary, description=summary)
-    up.set_defaults(command=_up)
+    up = new_command(commands, "up", summary, _up)
     for flag, port in (("--prefect-port", 4200), ("--mlflow-port", 5000)):
         up.add_argument(
             flag, type=_port, default=port, metavar="PORT", help="(default: %(default)s)"
@@ -40,8 +39,7 @@ def add_up(commands: Commands) -> None:
 
 def add_retrain(commands: Commands) -> None:
     summary = "train and register a detector, and make it the champion unless it is worse"
-    retrain = commands.add_parser("retrain", help=summary, description=summary)
-    retrain.set_defaults(command=_retrain)
+    retrain = new_command(commands, "retrain", summary, _retrain)
     retrain.add_argument(
         "--method",
         type=str.lower,
@@ -49,13 +47,7 @@ def add_retrain(commands: Commands) -> None:
         default=DEFAULT_METHOD,
         help="the second is registered as gadmore-paper (default: %(default)s)",
     )
-    retrain.add_argument(
-        "--suite",
-        type=str.lower,
-        choices=SUITES,
-        default=DEFAULT_SUITE,
-        help="whose source graphs to train on (default: %(default)s)",
-    )
+    add_suite(retrain, "whose source graphs to train on")
     for purpose, what in (("training", "further graphs"), ("validation", "labelled graphs")):
         text = f"a folder of {what} (default: graphs/{purpose} in the home)"
         retrain.add_argument(f"--{purpose}", type=Path, metavar="DIR", help=text)
@@ -67,8 +59,7 @@ def add_retrain(commands: Commands) -> None:
 
 def add_rollback(commands: Commands) -> None:
     summary = "make the previous champion the champion again"
-    rollback = commands.add_parser("rollback", help=summary, description=summary)
-    rollback.set_defaults(command=_rollback)
+    rollback = new_command(commands, "rollback", summary, _rollback)
     rollback.add_argument(
         "--name",
         choices=REGISTERED_NAMES.values(),

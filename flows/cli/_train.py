@@ -9,6 +9,7 @@ from flows.cli._arguments import (
     add_reading,
     add_settings,
     natural_number,
+    new_command,
     reading_options,
 )
 from flows.scoring.outputs import check_output, writing
@@ -17,8 +18,7 @@ from gadmore_core.methods.registry import DEFAULT_METHOD
 
 def add_train(commands: Commands) -> None:
     summary = "train a detector on your own graphs, without labels, for gadmore score --model"
-    train = commands.add_parser("train", help=summary, description=summary)
-    train.set_defaults(command=_train)
+    train = new_command(commands, "train", summary, _train)
     train.add_argument(
         "graphs", type=Path, nargs="+", metavar="GRAPH", help="any file that gadmore score reads"
     )

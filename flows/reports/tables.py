@@ -29,6 +29,20 @@ def summarised(results: pd.DataFrame, metric: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
+def with_means(results: pd.DataFrame, subject: str, group: str) -> pd.DataFrame:
+    """Each subject's metrics in each group, and in `MEAN`, where all groups weigh the same."""
+    by_group = results.groupby([subject, group])[list(METRICS)].mean()
+    overall = by_group.groupby(subject).mean().assign(**{group: MEAN}).set_index(group, append=True)
+    return pd.concat([by_group, overall])
+
+
+def by_metric_name(means: pd.DataFrame) -> dict[str, float]:
+    """As `metric/subject/group`."""
+    return {
+        f"{metric}/{name}/{group}": value for (name, group, metric), value in means.stack().items()
+    }
+
+
 def summary_table(summary: pd.DataFrame) -> str:
     """Markdown, with a method in each row and the paper's figure in brackets."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from flows.reports.tables import MEAN, METRICS
+from flows.reports.tables import MEAN, with_means
 from flows.tracking import Version
 
 CANDIDATE, CHAMPION = "candidate", "champion"
@@ -26,9 +26,7 @@ class Decision:
 
 def means_of(results: pd.DataFrame) -> pd.DataFrame:
     """By model and set. In `mean`, a user's few graphs weigh as much as the many generated ones."""
-    by_set = results.groupby(["model", "set"])[list(METRICS)].mean()
-    overall = by_set.groupby("model").mean().assign(set=MEAN).set_index("set", append=True)
-    return pd.concat([by_set, overall])
+    return with_means(results, "model", "set")
 
 
 def decide(

@@ -15,6 +15,7 @@ from flows.benchmark.plan import Plan
 from flows.gpu import gpu_turn
 from flows.progress import log
 from flows.reports.plots import plot_validation
+from flows.reports.tables import by_metric_name
 from flows.retraining.card import ABOUT, Training, model_card
 from flows.retraining.decision import (
     CANDIDATE,
@@ -66,10 +67,7 @@ def validate_models(
         if champion:
             detectors[CHAMPION] = _open_champion(champion)
         results = validation_results(detectors, own, options)
-    figures = means_of(results).stack().items()
-    run.log_metrics(
-        {f"{metric}/{model}/{group}": value for (model, group, metric), value in figures}
-    )
+    run.log_metrics(by_metric_name(means_of(results)))
     run.log_table("validation", results)
     plot_validation(run.folder / "validation.png", results)
     run.log_file(run.folder / "validation.png")
