@@ -16,7 +16,7 @@ from data_contracts.limits import (
     check_graph_size,
     check_limit,
 )
-from data_contracts.records import Records
+from data_contracts.records import Column, Records
 
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Array | sparse.csr_array
@@ -58,6 +58,30 @@ class Graph:
     @property
     def num_edges(self) -> int:
         return self.edge_index.shape[1]
+
+    @property
+    def event_ends(self) -> Array:
+        """Each event's source and target, or NOBODY. A matrix's events are its edges."""
+        return self.edge_index if self.records.ends is None else self.records.ends
+
+    def events(self) -> pd.DataFrame:
+        """One row for each event, as it was understood.
+
+        `event_id` is the user's own id, or else the row. `source` paid or acted on `target`, and
+        either is empty if the export does not know it. `amount`, `currency`, `time` and `status`
+        are there if the table has them. Only a `completed` event moved money.
+        """
+        records, origin = self.records, self.records.origin
+        rows = np.arange(self.num_edges) if origin is None else origin.rows
+        ids = rows if origin is None or origin.ids is None else origin.ids.to_pandas()
+        table = pd.DataFrame({"event_id": ids, "file": origin and origin.file, "row": rows})
+        node_ids = pd.Series(self.node_ids).convert_dtypes().array
+        for name, end in zip(("source", "target"), self.event_ends, strict=True):
+            table[name] = node_ids.take(end, allow_fill=True)
+        for name in ("amount", "currency", "time", "status"):
+            if column := getattr(records, name):
+                table[name] = _as_series(column)
+        return table.assign(completed=records.completed())
 
     def same_as(self, other: "Graph") -> bool:
         """Whether both hold the same nodes, and the same edges in the same order."""
@@ -107,6 +131,15 @@ def checked_sparse(matrix: Any, what: str) -> sparse.csr_array:
     canonical.sum_duplicates()
     canonical.eliminate_zeros()
     return canonical
+
+
+def _as_series(column: Column) -> Any:
+    if column.kind == "category":
+        return pd.Categorical(np.array([*column.levels, None])[column.codes()])
+    if column.kind == "date":
+        times = pd.to_datetime((1e6 * column.values).round(), unit="us", utc=bool(column.zones))
+        return times.tz_convert(column.zones[0].zone) if len(column.zones) == 1 else times
+    return column.values
 
 
 def _real_array(values: Any, what: str) -> Array:

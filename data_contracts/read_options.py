@@ -1,42 +1,111 @@
 """What a user may say about their tables, where the reader would otherwise infer it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from data_contracts.errors import InvalidSettingError
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
-DECIMAL_MARKS = (".", ",")
+# In place of a column's name or a list, this says that the table has no such thing.
+NONE = "none"
+
+_OPPOSITES = (
+    ("directed", "undirected"),
+    ("bipartite", "unipartite"),
+    ("keep_repeats", "merge_repeats"),
+    ("amount", "debit"),
+)
+
+
+def _text(text: str, metavar: str = "COLUMN", default: str | None = None) -> Any:
+    return field(default=default, metadata={"help": text, "metavar": metavar})
+
+
+def _choice(text: str, *choices: str) -> Any:
+    return field(default=None, metadata={"help": text, "choices": choices})
+
+
+def _list(text: str) -> Any:
+    return field(default=(), metadata={"help": text, "metavar": "A,B"})
+
+
+def _switch(text: str) -> Any:
+    return field(default=False, metadata={"help": text})
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """Each is also a flag of `gadmore score`. Column names match in any letter case."""
+    """Each is also a flag of `gadmore score`, with this help. Names match in any letter case."""
 
-    source: str | None = None
-    target: str | None = None
-    node_id: str | None = None
-    amount: str | None = None
-    time: str | None = None
-    peer_group: str | None = None
-    exclude: Sequence[str] = ()
-    include: Sequence[str] = ()
-    directed: bool = False
-    undirected: bool = False
-    bipartite: bool = False
-    no_header: bool = False
-    sheet: str | None = None
-    nodes_sheet: str | None = None
-    encoding: str = "utf-8"
-    decimal: str | None = None
-    date_order: str | None = None
+    source: str | None = _text("the column of senders; its number from 1 if there is no header")
+    target: str | None = _text("the column of receivers")
+    amount: str | None = _text("the column of amounts or weights, or none")
+    debit: str | None = _text("the column of money out, if money in has a column of its own")
+    credit: str | None = _text("the column of money in")
+    currency: str | None = _text("the column of currencies, or none")
+    time: str | None = _text("the column of times, or none")
+    status: str | None = _text("the column that says whether a payment went through, or none")
+    direction: str | None = _text("the column that says debit or credit, or none")
+    event_id: str | None = _text("the column of each row's own id, or none")
+    node_id: str | None = _text("the node table's column of ids")
+    peer_group: str | None = _text("judge nodes against those that agree in this node column")
+    exclude: Sequence[str] = _list("leave these columns out")
+    include: Sequence[str] = _list("use these columns, though they look like ids or labels")
+
+    amount_kind: str | None = _choice(
+        "only money is passed on, and a rating keeps its sign", "money", "quantity", "rating"
+    )
+    layout: str | None = _choice(
+        "in a statement, the source receives the credits; in transfers, it always pays",
+        "statement",
+        "transfers",
+    )
+    negative: str | None = _choice(
+        "a negative amount is money out of the source's account, money going back to the "
+        "source, or the same as a positive one",
+        "out",
+        "back",
+        "ignore",
+    )
+    outgoing: Sequence[str] = _list("the direction column's values for money out")
+    failed: Sequence[str] = _list("the status column's values that moved no money")
+    placeholders: Sequence[str] = _list("further ids that stand for an unknown party")
+    keep_repeats: bool = _switch("count every row, even if it repeats an id or a whole row")
+    merge_repeats: bool = _switch("count rows that are the same in every column once")
+    keep_both_sides: bool = _switch("count a debit and the matching credit as two payments")
+    keep_reversals: bool = _switch("count a reversal as a payment back, which cancels nothing")
+    exact_ids: bool = _switch("take every id as written: UNKNOWN is a node, and 0xAB is not 0xab")
+    exact_dates: bool = _switch("take dates such as 1970-01-01 and 9999-12-31 as real")
+
+    directed: bool = _switch("the order of an edge's ends matters, even if all go both ways")
+    undirected: bool = _switch("the order of an edge's ends means nothing")
+    bipartite: bool = _switch("sources and targets are different things, even with the same id")
+    unipartite: bool = _switch("an id means the same node as a source and as a target")
+
+    no_header: bool = _switch("the edge table's first row is an edge")
+    sheet: str | None = _text("the workbook's sheet of edges", "NAME")
+    nodes_sheet: str | None = _text("its sheet of nodes", "NAME")
+    encoding: str = _text("of text files (default: utf-8)", "NAME", default="utf-8")
+    decimal: str | None = _choice("the decimal mark", ".", ",")
+    date_order: str | None = _choice("for 01/02/2024", *DATE_ORDERS)
+    time_zone: str | None = _text("the zone to show times in, such as Europe/Berlin", "ZONE")
 
     def __post_init__(self) -> None:
-        for name in ("exclude", "include"):
-            if isinstance(getattr(self, name), str):
-                object.__setattr__(self, name, [getattr(self, name)])
-        if self.directed and self.undirected:
-            raise InvalidSettingError("a graph cannot be both directed and undirected")
-        for name, allowed in (("decimal", DECIMAL_MARKS), ("date_order", DATE_ORDERS)):
-            if getattr(self, name) not in (None, *allowed):
-                raise InvalidSettingError(f"{name} must be {' or '.join(map(repr, allowed))}")
+        for option in fields(self):
+            value, allowed = getattr(self, option.name), option.metadata.get("choices")
+            if option.default == () and isinstance(value, str):
+                object.__setattr__(self, option.name, [value])
+            if allowed and value not in (None, *allowed):
+                choices = " or ".join(map(repr, allowed))
+                raise InvalidSettingError(f"{option.name} must be {choices}")
+        for one, other in _OPPOSITES:
+            if getattr(self, one) and getattr(self, other):
+                raise InvalidSettingError(f"give {flag_of(one)} or {flag_of(other)}, but not both")
+        if bool(self.debit) != bool(self.credit):
+            raise InvalidSettingError("--debit and --credit go together; give both")
+
+
+def flag_of(option: str) -> str:
+    """The command's flag for a field of `ReadOptions`."""
+    return f"--{option.replace('_', '-')}"

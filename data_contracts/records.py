@@ -1,15 +1,28 @@
-"""What a user's tables said about the nodes and edges, typed but otherwise as given."""
+"""What a user's tables said about the nodes, and about the events between them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from datetime import UTC, datetime, timedelta, tzinfo
+from enum import IntEnum
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 DAY = 86400  # in the seconds that dates are held in
+NOBODY = -1  # in place of a node, where the export does not know one of an event's parties
 
 # A smaller peer group says too little about what is typical, and could all be one ring.
 MIN_PEERS = 10
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Zone(NamedTuple):
+    """The time zone that an export uses from some moment on."""
+
+    since: float
+    zone: tzinfo
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +33,7 @@ class Column:
     # midnight, and categories are positions in `levels`. Text is too varied to be used.
     values: NDArray[Any]
     levels: tuple[str, ...] = ()  # the most frequent first
+    zones: tuple[Zone, ...] = ()  # in order of time; empty if the dates were written without one
 
     def take(self, rows: NDArray[Any]) -> Self:
         """The cells of these rows. Row -1 gives an empty cell."""
@@ -27,29 +41,112 @@ class Column:
         cells = self.values if is_complete else np.append(self.values, np.float32("nan"))
         return replace(self, values=cells.take(rows))
 
+    def codes(self) -> NDArray[Any]:
+        """A category's cells as positions in `levels`, and -1 for an empty cell."""
+        return np.nan_to_num(self.values, nan=-1).astype(np.int32)
+
+    def moment(self, seconds: float) -> datetime:
+        """One of this column's dates as the export wrote it: in its zone, or without one."""
+        moment = _EPOCH + timedelta(seconds=float(seconds))
+        if not self.zones:
+            return moment.replace(tzinfo=None)
+        begun = [zone for since, zone in self.zones if since <= seconds]
+        return moment.astimezone(begun[-1] if begun else self.zones[0].zone)
+
+
+class Outcome(IntEnum):
+    """Only a completed payment moves money and links its two parties."""
+
+    PENDING = 0
+    FAILED = 1
+    COMPLETED = 2
+    UNDONE = 3  # its money was sent back
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where each event came from."""
+
+    file: str
+    rows: NDArray[Any]  # as the user's editor numbers them
+    ids: pa.ChunkedArray | None = None  # the user's own, as written
+
+    def take(self, events: NDArray[Any]) -> Self:
+        ids = None if self.ids is None else self.ids.take(events)
+        return replace(self, rows=self.rows[events], ids=ids)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Records:
-    """Node columns have a cell for each node, and the others one for each edge."""
+    """Node columns have a cell for each node, and all else has one for each event.
+
+    An event is a row of an edge table, such as a payment, a call or a rating. The graph's edges
+    are the events that were completed between two known parties.
+    """
 
     node_columns: tuple[Column, ...] = ()
     peer_group: Column | None = None
-    amount: Column | None = None
+
+    # [2, num_events]: who paid and who was paid, or NOBODY. None for a graph from a matrix.
+    ends: NDArray[Any] | None = None
+    origin: Origin | None = None
+    amount: Column | None = None  # never negative
+    currency: Column | None = None
     time: Column | None = None  # dates, or numbers in a unit that is not known
+    status: Column | None = None  # in the user's words
+    outcomes: NDArray[Any] | None = None  # what each status means; None if all were completed
     other_edge_columns: tuple[Column, ...] = ()
+
     amount_flows: bool = True  # as money does; a call's duration cannot be passed on
     directed: bool = False
-    edges_are_events: bool = False  # or else an edge only says that two nodes are linked
     end_nouns: tuple[str, str] = ("source", "target")  # what the user calls the two ends
 
     @property
     def edge_columns(self) -> tuple[Column, ...]:
-        return tuple(filter(None, (self.amount, self.time, *self.other_edge_columns)))
+        roles = (self.amount, self.currency, self.time, self.status)
+        return (*filter(None, roles), *self.other_edge_columns)
+
+    def completed(self) -> NDArray[Any] | bool:
+        """Which events went through."""
+        return True if self.outcomes is None else self.outcomes == Outcome.COMPLETED
+
+    def links(self) -> NDArray[Any]:
+        """The ends of the events that are edges of the graph, `[2, num_edges]`."""
+        assert self.ends is not None
+        if self.outcomes is None and self.ends.min(initial=0) != NOBODY:
+            return self.ends
+        return self.ends.compress(self.are_links(slice(None)), axis=1)
+
+    def are_links(self, events: NDArray[Any] | slice) -> NDArray[Any]:
+        """Which of these events were completed between two known parties."""
+        assert self.ends is not None
+        known = (self.ends[:, events] != NOBODY).all(axis=0)
+        return (
+            known if self.outcomes is None else known & (self.outcomes[events] == Outcome.COMPLETED)
+        )
+
+    def take_events(self, events: NDArray[Any]) -> Self:
+        """These records with only the events at these positions."""
+
+        def taken(column: Column | None) -> Column | None:
+            return column and column.take(events)
+
+        return replace(
+            self,
+            ends=None if self.ends is None else self.ends.take(events, axis=1),
+            origin=self.origin and self.origin.take(events),
+            amount=taken(self.amount),
+            currency=taken(self.currency),
+            time=taken(self.time),
+            status=taken(self.status),
+            outcomes=None if self.outcomes is None else self.outcomes[events],
+            other_edge_columns=tuple(column.take(events) for column in self.other_edge_columns),
+        )
 
     def same_as(self, other: Self) -> bool:
         mine, theirs = self._cells(), other._cells()
         return (
-            (self.directed, self.edges_are_events) == (other.directed, other.edges_are_events)
+            (self.directed, self.amount_flows) == (other.directed, other.amount_flows)
             and len(mine) == len(theirs)
             and all(
                 np.array_equal(*pair, equal_nan=True) for pair in zip(mine, theirs, strict=True)
@@ -58,4 +155,5 @@ class Records:
 
     def _cells(self) -> list[NDArray[Any]]:
         columns = (*self.node_columns, self.peer_group, *self.edge_columns)
-        return [column.values for column in columns if column]
+        arrays = [array for array in (self.ends, self.outcomes) if array is not None]
+        return arrays + [column.values for column in columns if column]

@@ -1,19 +1,31 @@
 """Values as a reader expects to see them."""
 
-from datetime import UTC, datetime, timedelta
-
 import numpy as np
 
 from data_contracts.records import Column
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MAX_DIGITS, _MAX_DECIMALS = 11, 8
 
 
 def number(value: float) -> str:
+    """A figure from the user's data, or a sum of such, with all of its decimals: 9,999.50."""
+    # A float that ends in zeros long before its precision does was written that way.
+    whole, _, decimals = np.format_float_positional(float(value), 13, fractional=False).partition(
+        "."
+    )
+    decimals = decimals.rstrip("0")
+    is_exact = (
+        len(f"{whole}{decimals}".strip("-0")) <= _MAX_DIGITS and len(decimals) <= _MAX_DECIMALS
+    )
+    if not (is_exact and abs(value) < 1e15):
+        return rounded(value)
+    return f"{value:,.{max(2, len(decimals)) if decimals else 0}f}"
+
+
+def rounded(value: float) -> str:
+    """A computed figure, such as a mean, with two decimals or three significant digits."""
     size = abs(value)
-    if size >= 1e15 or 0 < size < 1:
-        return f"{value:.3g}"
-    return f"{value:,.0f}" if size >= 1000 else f"{value:.2f}".removesuffix(".00")
+    return f"{value:.3g}" if size >= 1e15 or 0 < size < 1 else f"{value:,.2f}".removesuffix(".00")
 
 
 def share(fraction: float) -> str:
@@ -24,12 +36,15 @@ def cell(column: Column, value: float) -> str:
     if np.isnan(value):
         return "empty"
     if column.kind == "category":
-        return column.levels[int(value)]
+        return " ".join(column.levels[int(value)].split())  # a cell may span lines
     if column.kind == "boolean":
         return "yes" if value else "no"
     if column.kind in ("date", "clock"):
-        moment = (_EPOCH + timedelta(seconds=float(value))).isoformat(" ", "minutes")[:16]
-        return moment[11:] if column.kind == "clock" else moment.removesuffix(" 00:00")
+        moment = column.moment(value)
+        day, clock = moment.date().isoformat(), f"{moment:%H:%M:%S}".removesuffix(":00")
+        if column.kind == "clock":
+            return clock
+        return day if clock == "00:00" else f"{day} {clock} {moment.tzname() or ''}".rstrip()
     return number(value)
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, reading
 from data_contracts.graph import Graph, LabelledGraph, attach_labels
-from data_contracts.read_options import ReadOptions
+from data_contracts.read_options import ReadOptions, flag_of
 from data_contracts.readers._networks import read_graphml, read_networkx
 from data_contracts.readers.matrices import (
     MATRIX_EXTENSIONS,
@@ -126,11 +126,12 @@ def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
 
 def _with_table(graph: Graph, nodes: Any, options: ReadOptions) -> Graph:
     sheet = _node_sheet(nodes, options)
-    unusable = ["source", "target", "amount", "time", "bipartite"]
+    unusable = ["source", "target", "amount", "debit", "currency", "time", "status", "bipartite"]
     for option in unusable + (["exclude", "include", "node_id"] if sheet is None else []):
         if getattr(options, option):
-            flag = option.replace("_", "-")
-            raise InvalidSettingError(f"--{flag} is for tables, and this graph is a matrix")
+            raise InvalidSettingError(
+                f"{flag_of(option)} is for tables, and this graph is a matrix"
+            )
     return graph if sheet is None else with_node_sheet(graph, sheet, options)
 
 
@@ -140,7 +141,7 @@ def _note_size(graph: Graph) -> None:
     if loops := (source == target).sum():
         size += f", with {counted(loops, 'self-loop')}"
     graph.audit.read.append(f"a graph of {size}")
-    if graph.records.edges_are_events:
+    if graph.records.ends is not None:
         pairs = np.minimum(source, target)
         pairs <<= 32
         pairs += np.maximum(source, target)

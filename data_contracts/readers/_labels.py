@@ -7,15 +7,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from data_contracts.readers import names
+from data_contracts.readers import names, terms
 from data_contracts.readers.cells import TRUTH, folded, without_placeholders
+from data_contracts.readers.parties import id_cells
 from data_contracts.readers.sheets import Sheet, SheetRequest, as_text, open_sheet
-from data_contracts.readers.tables import id_cells
 from data_contracts.spreadsheet_text import unescaped
 from data_contracts.wording import listed, quoted
 
-_MEANINGS = TRUTH | dict.fromkeys(names.ANOMALOUS_CELLS, 1.0) | dict.fromkeys(names.INNOCENT, 0.0)
-_NEGATIONS = names.INNOCENT | {"not", "non", "ok", "valid", "clean", "cleared", "good", "safe"}
+_MEANINGS = TRUTH | dict.fromkeys(terms.ANOMALOUS, 1.0) | dict.fromkeys(names.INNOCENT, 0.0)
+_MEANINGS |= {"true positive": 1.0, "false positive": 0.0}
 # The detector's own output. Taking its flags for verdicts would only teach it its own mistakes.
 _OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id"}
 
@@ -27,12 +27,14 @@ def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") ->
     """
     sheet = open_sheet(table, "labels", SheetRequest(min_columns=2, encoding=encoding))
     id_column, label_column = _columns(sheet)
-    sheet.keep(without_placeholders(as_text(sheet.columns[label_column])).is_valid().to_numpy())
+    is_empty = without_placeholders(as_text(sheet.columns[label_column])).is_null()
+    sheet.drop(is_empty.to_numpy(), "without a label")
     if len(sheet) == 0:
         raise sheet.error("no row has a label", label_column)
     cells = as_text(sheet.columns[label_column])
     words = pd.Series(folded(cells)).str.replace(r"^([01])([.,]0*)?(e\+0+)?$", r"\1", regex=True)
-    if names.mentions(label_column, _NEGATIONS) and words.isin(TRUTH).any():
+    words = words.str.replace(r"[-_ ]*positive$", " positive", regex=True)
+    if names.mentions(label_column, names.CLEARED) and words.isin(TRUTH).any():
         raise sheet.error(
             "its name suggests that 1 means normal; give a column named label, with 1 for "
             "anomalous and 0 for normal",

@@ -1,69 +1,170 @@
-"""What the usual column names mean. They match in any letter case and with any separators."""
+"""The one table of what column names mean.
+
+A name is split into words, which match in any letter case and with or without accents. Beside
+English, the table has the usual words of European banks and the abbreviations of ISO 20022.
+Where the order of the words matters, the likeliest comes first.
+"""
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 
 
-def _words(text: str) -> frozenset[str]:
+def vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SOURCE = _words(
-    "source src from sender origin orig originator payer payor debtor debit remitter caller "
-    "calling follower citing parent start head u"
+def _in_order(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# The ends of an edge. SENDER says who acted, while SOURCE may only mean "the first column".
+SENDER = vocabulary(
+    "from sender origin orig originator payer payor debtor dbtr debit remitter caller calling "
+    "absender auftraggeber zahler zahlungspflichtiger emetteur expediteur debiteur ordenante "
+    "emisor remitente pagador remetente mittente ordinante afzender"
 )
-TARGET = _words(
-    "target dst dest destination tgt trg to receiver recipient payee creditor credit beneficiary "
-    "bene resp callee called followee followed cited child end tail v"
+SOURCE = SENDER | vocabulary("source src follower citing parent start head u")
+TARGET = vocabulary(
+    "target dst dest destination tgt trg to receiver recipient payee creditor cdtr credit "
+    "beneficiary bene resp callee called followee followed cited child end tail v empfanger "
+    "empfaenger zahlungsempfanger begunstigter beneficiaire destinataire crediteur beneficiario "
+    "destinatario receptor ontvanger"
+)
+# A statement lists an account and the other party, whichever way the money went.
+ACCOUNT = vocabulary(
+    "account acct holder subscriber konto kontonummer auftragskonto compte cuenta conta conto "
+    "rekening"
+)
+OTHER_PARTY = vocabulary(
+    "counterparty counter cpty ctrpty contra other partner gegenkonto gegenpartei contrepartie "
+    "contraparte controparte tegenrekening"
 )
 # Things that act, and things that are acted on and so never share the actors' ids.
-ACTORS = _words("user customer client account card cardholder buyer reviewer member author")
-OBJECTS = _words("item product movie book song article page post video device asin sku")
-COUNTERPARTS = OBJECTS | _words("merchant seller vendor supplier store shop counterparty friend")
-
-ID = _words("id ids uuid guid uid key iban pk")
-# These identify something if their values are mostly distinct, and may describe it if not.
-MAY_IDENTIFY = ACTORS | _words(
-    "node vertex entity acct name username number no nr num ref reference email phone address "
-    "addr ip host wallet hash url serial ssn passport msisdn"
+ACTORS = ACCOUNT | vocabulary("user customer client card cardholder buyer reviewer member author")
+OBJECTS = vocabulary("item product movie book song article page post video device asin sku")
+COUNTERPARTS = (
+    OBJECTS | OTHER_PARTY | vocabulary("merchant seller vendor supplier store shop friend")
 )
-CODE = _words("code zip zipcode postcode postal plz mcc sic naics port type category")
 
-# The likeliest first.
-_MONEY = ("amount", "amt", "weight", "value", "sum", "total", "price")
-AMOUNT = (*_MONEY, "bytes", "volume", "duration", "quantity", "qty", "count")
-RATING = _words("rating rate stars score sign vote")
-TIME = ("timestamp", "datetime", "time", "date", "ts", "epoch", "step", "when", "day", "t")
-NOT_MONEY = _words("bytes duration count packets seconds sec minutes")
-DATE = _words("timestamp datetime date ts epoch opened created updated joined since dob at on")
+ID = vocabulary("id ids uuid guid uid key iban pk")
+# These identify something if their values are mostly distinct, and may describe it if not.
+MAY_IDENTIFY = ACTORS | vocabulary(
+    "node vertex entity name nm username number no nr num ref reference email phone address "
+    "addr ip host wallet hash url serial ssn passport msisdn party"
+)
+CODE = vocabulary("code cd zip zipcode postcode postal plz mcc sic naics port type category")
+FREE_TEXT = vocabulary("description memo narrative note notes comment verwendungszweck libelle")
 
-LABEL = _words(
+# An event's own id is named by words of EVENT and of EVENT_ID, as in txn_id or NtryRef.
+EVENT = vocabulary(
+    "transaction trans txn tx trx trn tran payment pmt transfer event entry ntry booking operation "
+    "transaktion transaktions buchung buchungs zahlung transaccion operacion transacao unique"
+)
+EVENT_ID = vocabulary("id uuid guid uid uetr hash code number no nr num nummer")
+# People reuse a reference, as for each month's rent, so it does not identify an event by itself.
+REFERENCE = vocabulary("ref reference referenz referencia svcr instr")
+
+SURELY_MONEY = _in_order(
+    "gross brutto brut bruto amount amt betrag umsatz montant importe monto importo bedrag"
+)
+MONEY = (*SURELY_MONEY, *_in_order("value valor sum total price cost net netto"))
+QUANTITY = _in_order(
+    "weight bytes volume duration quantity qty count packets seconds sec minutes size length dauer"
+)
+DURATION = vocabulary("duration elapsed length dauer duree duracion")
+RATING = vocabulary("rating rate stars score sign vote trust")
+# Sums that go with a payment, but are not what was paid.
+BALANCE = vocabulary("balance bal saldo solde kontostand")
+BESIDE_THE_AMOUNT = BALANCE | vocabulary(
+    "fee fees commission tax vat discount shipping cashback limit rate fx exchange gas chrgs "
+    "gebuhr gebuehr entgelt frais comision"
+)
+CONVERTED = vocabulary("converted base home reporting equivalent equiv normalized normalised")
+CURRENCY = vocabulary("currency ccy wahrung waehrung devise moneda divisa moeda")
+MAY_BE_CURRENCY = vocabulary("curr cur valuta munt unit symbol asset token coin")
+CURRENCY_CODES = vocabulary(
+    "usd eur gbp jpy chf cny cad aud nzd sek nok dkk isk pln czk huf ron bgn rub uah try ils aed "
+    "sar qar kwd inr pkr bdt idr myr sgd thb php vnd krw hkd twd brl mxn ars clp cop pen zar ngn "
+    "kes ghs egp btc eth usdt usdc"
+)
+
+# Which way the money went, as the names of two columns or as the cells of one.
+OUTGOING = vocabulary(
+    "debit debits debited dr db dbit dbt out outgoing outbound outflow sent send spent withdrawal "
+    "withdrawals withdrawn soll ausgang belastung lastschrift af cargo debe debito dare uscite"
+)
+INCOMING = vocabulary(
+    "credit credits credited cr crdt cdt in incoming inbound inflow received receive deposit "
+    "deposits haben eingang gutschrift bij abono haber credito avere entrate"
+)
+DIRECTION = vocabulary("direction dir dc cd drcr crdr side richtung sens sentido")
+# Debit and credit are also kinds of card, and of account.
+NOT_DIRECTION = ACTORS | vocabulary("funding method instrument product scheme channel")
+
+STATUS = vocabulary("status sts state result outcome response statut etat estado stato ergebnis")
+# These have a status of their own, which is not the payment's.
+CHECKS = vocabulary("kyc aml avs cvv cvc ds check review screening verification address alert case")
+TYPE = vocabulary("type typ tipo kind art category method description buchungstext")
+
+TIME = _in_order(
+    "timestamp datetime booked booking bookg buchungstag buchungsdatum transaction txn created "
+    "time date datum fecha data dt ts epoch step when day t"
+)
+# A column of numbers is a time only under one of these names.
+TIME_UNITS = vocabulary("timestamp datetime time date datum ts epoch step when day t")
+DATE = vocabulary("timestamp datetime date ts epoch opened created updated joined since dob at on")
+LATER_TIME = vocabulary(
+    "value val valuta valutadatum wertstellung valeur settlement settled sttlm updated modified "
+    "exported export loaded statement due end"
+)
+PARTY_DATE = vocabulary(
+    "opened open opening joined since dob birth birthday birthdate signup registered registration "
+    "expiry expiration expires"
+)
+ZONE = vocabulary("timezone zone tz zeitzone")
+
+LABEL = vocabulary(
     "label labels labelled labeled fraud frauds isfraud fraudulent fraudster anomaly anomalies "
     "anomalous outlier outliers truth groundtruth gnd suspicious laundering illicit malicious "
     "planted verdict"
 )
 # These name a label if the column has two values, or a few words, and may name a measure if not.
-INNOCENT = _words("normal benign legit legitimate licit genuine honest")
-MAY_LABEL = INNOCENT | _words(
+INNOCENT = vocabulary("normal benign legit legitimate licit genuine honest")
+MAY_LABEL = INNOCENT | vocabulary(
     "y class target outcome gt true bad abnormal flagged sar spam spammer scam bot fake mule sybil "
     "phishing banned blacklisted chargeback abuse attack criminal"
 )
-OUTCOME = _words("y class target outcome")  # alone, these may number many classes
-ANOMALOUS_CELLS = _words("fraud fraudulent anomaly anomalous outlier suspicious illicit malicious")
-
-_NOUNS = (ACTORS | COUNTERPARTS) - {"counterparty"} | _words(
-    "sender receiver recipient payer payee debtor creditor caller callee follower destination"
+OUTCOME = vocabulary("y class target outcome")  # alone, these may number many classes
+# In a labels file, a 1 under such a name means "normal".
+CLEARED = INNOCENT | vocabulary(
+    "not non no ok valid clean cleared good safe false falsepositive fp fehlalarm dismissed "
+    "innocent harmless trusted verified approved whitelist whitelisted allowlist allowlisted "
+    "ignore ignored"
 )
-_KNOWN = SOURCE | TARGET | COUNTERPARTS | ID | MAY_IDENTIFY | LABEL | {*AMOUNT, *TIME}
+
+# What drawing programs store with a node. Each group counts only if all of it is there.
+DRAWING = (("x", "y"), ("r", "g", "b"))
+WITH_DRAWING = vocabulary("z size color colour shape thickness")
+
+_NOUNS = vocabulary(
+    "user customer client account card cardholder buyer reviewer member author merchant seller "
+    "vendor supplier store shop friend sender receiver recipient payer payee debtor creditor "
+    "caller callee follower destination actor"
+)
+_NOUNS |= OBJECTS
+_KNOWN = SOURCE | TARGET | COUNTERPARTS | ID | MAY_IDENTIFY | LABEL | EVENT | TIME_UNITS
+_KNOWN |= {*MONEY, *QUANTITY} | BALANCE | vocabulary("fee currency status block old new")
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _ROW_NUMBERS = re.compile(r"|unnamed\d+|index|idx|row|rownumber|rownum|indexlevel\d+|level\d+")
 
 
 @lru_cache(maxsize=2**18)
 def words_in(name: str) -> tuple[str, ...]:
     """`FromNodeId`, `from_node_id` and `FROMNODEID` all give from, node and id."""
-    found = _WORD.findall(unicodedata.normalize("NFKC", name))
+    found = _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
     return tuple(part for word in found for part in _parts(word.casefold()) or (word.casefold(),))
 
 
@@ -86,12 +187,22 @@ def natural_order(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", key_of(name))]
 
 
-def mentions(name: str, vocabulary: frozenset[str] | tuple[str, ...]) -> bool:
-    return any(word in vocabulary for word in words_in(name))
+def mentions(name: str, words: Collection[str]) -> bool:
+    return any(word in words for word in words_in(name))
 
 
-def ends_in(name: str, vocabulary: frozenset[str]) -> bool:
-    return any(word in vocabulary for word in words_in(name)[-1:])
+def ends_in(name: str, words: Collection[str]) -> bool:
+    return any(word in words for word in words_in(name)[-1:])
+
+
+def is_only(name: str, words: Collection[str]) -> bool:
+    """Whether the name has no other words. Single letters, as in id.orig_h, do not count."""
+    return all(word in words or len(word) == 1 for word in words_in(name))
+
+
+def place_in(name: str, words: tuple[str, ...]) -> int:
+    """The position of the earliest of these words that the name has, or else their number."""
+    return min((words.index(word) for word in words_in(name) if word in words), default=len(words))
 
 
 def is_known(name: str) -> bool:

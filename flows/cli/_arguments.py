@@ -6,30 +6,11 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeAlias
 
-from data_contracts.read_options import DATE_ORDERS, DECIMAL_MARKS, ReadOptions
+from data_contracts.read_options import ReadOptions, flag_of
 from flows.benchmark.plan import DEFAULT_SUITE
 from flows.datasets.suites import SUITES
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
-_COLUMNS = {
-    "--source": "the edge table's column of senders; its number from 1 if there is no header",
-    "--target": "the edge table's column of receivers",
-    "--node-id": "the node table's column of ids",
-    "--amount": "the edge table's column of amounts or weights",
-    "--time": "the edge table's column of times",
-    "--peer-group": "judge each node against those with the same value in this node column",
-}
-_COLUMN_LISTS = {
-    "--exclude": "leave these columns out",
-    "--include": "use these columns, though they look like ids or labels",
-}
-_SWITCHES = {
-    "--directed": "each edge runs from its source to its target, and none are merged",
-    "--undirected": "the order of an edge's ends means nothing",
-    "--bipartite": "sources and targets are different things, even if they have the same id",
-    "--no-header": "the edge table's first row is an edge",
-}
 
 
 def new_command(
@@ -52,26 +33,24 @@ def add_suite(parser: argparse.ArgumentParser, text: str) -> None:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading tables", "These are inferred unless you give them.")
-    for flag, text in _COLUMNS.items():
-        group.add_argument(flag, metavar="COLUMN", help=text)
-    for flag, text in _COLUMN_LISTS.items():
-        group.add_argument(flag, metavar="A,B", action="append", default=[], help=text)
-    for flag, text in _SWITCHES.items():
-        group.add_argument(flag, action="store_true", help=text)
-    group.add_argument("--sheet", metavar="NAME", help="the workbook's sheet of edges")
-    group.add_argument("--nodes-sheet", metavar="NAME", help="its sheet of nodes")
-    group.add_argument("--encoding", default="utf-8", help="of text files (default: %(default)s)")
-    group.add_argument(
-        "--decimal", choices=DECIMAL_MARKS, metavar="MARK", help="a point or a comma"
-    )
-    group.add_argument("--date-order", choices=DATE_ORDERS, type=str.lower, help="for 01/02/2024")
+    for option in fields(ReadOptions):
+        details = dict(option.metadata)
+        if option.default is False:
+            details |= {"action": "store_true"}
+        elif option.default == ():
+            details |= {"action": "extend", "type": _comma_separated, "default": []}
+        else:
+            details |= {"type": str.lower if "choices" in details else str}
+            details |= {"default": option.default}
+        group.add_argument(flag_of(option.name), **details)
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions)}
-    for name in ("exclude", "include"):
-        options[name] = [part.strip() for text in options[name] for part in text.split(",") if part]
-    return options
+    return {option.name: getattr(arguments, option.name) for option in fields(ReadOptions)}
+
+
+def _comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part]
 
 
 def add_settings(parser: argparse.ArgumentParser, example: str) -> None:

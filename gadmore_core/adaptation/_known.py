@@ -5,9 +5,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array
+from data_contracts.id_spellings import comparable_ids
 from data_contracts.limits import MAX_KNOWN_NODES
 
 Labels: TypeAlias = Mapping[Any, int] | pd.Series | pd.DataFrame
@@ -56,4 +59,11 @@ def _positions(nodes: list[Any], node_ids: pd.Index) -> Array:
     spelled = node_ids.map(str) if node_ids.dtype == object else node_ids.astype(str)
     if not spelled.is_unique:
         return node_ids.get_indexer(pd.Index(nodes, dtype=object, tupleize_cols=False))
-    return spelled.get_indexer([str(node) for node in nodes])
+    wanted = [str(node) for node in nodes]
+    positions = spelled.get_indexer(wanted)
+    if (positions < 0).any():  # a wallet's address may be labelled in another letter case
+        known, asked = (
+            comparable_ids(pa.array(list(ids), pa.string())) for ids in (spelled, wanted)
+        )
+        positions = np.where(positions < 0, pc.index_in(asked, known).fill_null(-1), positions)
+    return positions

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse, special
 
 from data_contracts.graph import Array
-from data_contracts.records import Column
+from data_contracts.records import NOBODY, Column
 from data_contracts.wording import counted
 from gadmore_core import spelling
 from gadmore_core.behaviour._events import Events, Side
@@ -18,23 +18,24 @@ _SIZE_WEIGHT = 0.5  # being busy is mostly innocent
 _PRIOR_EDGES = 10  # a node with fewer says little about its mix of edges
 
 
-def activity_measures(events: Events) -> Iterator[Measure]:
+def activity_measures(events: Events, routine: Array) -> Iterator[Measure]:
+    """`routine` says which events are regular transfers."""
     if events.records.directed:
-        yield _unanswered(events)
+        yield _unanswered(events, routine)
     for side in events.sides:
         partners, most_with_one = _partners(side.starts, side.other)
-        routine = events.routine[side.edge]
         if events.records.directed:
             yield _count("partners", side, partners, side.partner, "", _SIZE_WEIGHT)
-        if most_with_one.max() > 1:
+        if most_with_one.max(initial=0) > 1:
             yield _count("edges", side, side.count, "edge", f" {side.verb}", _SIZE_WEIGHT)
             yield _count("repeats", side, most_with_one, "edge", f" with one {side.partner}", 0.7)
         for column in events.records.other_edge_columns:
-            yield _average(side, column) if column.kind == "number" else _mix(side, column, routine)
+            is_number = column.kind == "number"
+            yield _average(side, column) if is_number else _mix(side, column, routine[side.edge])
 
 
 def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: float) -> Measure:
-    count = side.where_active(count)
+    count = np.where(count > 0, count.astype(np.float32), np.nan)
     return Measure(
         name=f"{name} {side.verb}",
         kind="activity",
@@ -46,9 +47,9 @@ def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: fl
     )
 
 
-def _unanswered(events: Events) -> Measure:
+def _unanswered(events: Events, routine: Array) -> Measure:
     """Sending far more than comes back, as a spammer or a scanner does. The reverse is fame."""
-    (sent, received), routine = events.sides, events.routine
+    sent, received = events.sides
     balance = (sent.sum(~routine[sent.edge]) + _PRIOR_EDGES) / (received.count + _PRIOR_EDGES)
     return Measure(
         name="unanswered",
@@ -116,9 +117,9 @@ def _average(side: Side, column: Column) -> Measure:
         kind="activity",
         value=mean,
         describe=lambda node, typical: (
-            f"mean {column.name} {spelling.number(mean[node])} on "
+            f"mean {column.name} {spelling.rounded(mean[node])} on "
             f"{counted(int(count[node]), 'edge')} {side.verb}",
-            spelling.number(typical),
+            spelling.rounded(typical),
         ),
         statistic=np.log(0.1 + side.sum(normal) ** 2 / count / (count + _PRIOR_EDGES)),
         crowd=0.01,
@@ -135,6 +136,8 @@ def _partners(starts: Array, other: Array) -> tuple[Array, Array]:
     for node in range(num_nodes):
         own = other[starts[node] : starts[node + 1]]
         for partner in own:
+            if partner == NOBODY:
+                continue
             edges_with[partner] += 1
             distinct[node] += edges_with[partner] == 1
             most[node] = max(most[node], edges_with[partner])

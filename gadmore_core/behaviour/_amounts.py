@@ -6,9 +6,8 @@ import numpy as np
 
 from data_contracts.graph import Array
 from data_contracts.wording import counted
-from gadmore_core import spelling
 from gadmore_core.behaviour._clusters import clusters_of
-from gadmore_core.behaviour._events import Events, Side
+from gadmore_core.behaviour._events import Events, Side, Speller
 from gadmore_core.behaviour._measure import Measure
 
 _LARGE = 0.9  # the quantile from which an amount is large
@@ -18,7 +17,7 @@ _BANDS = (0.07, 0.22)  # the most by which the logarithms of alike amounts diffe
 def amount_measures(events: Events) -> Iterator[Measure]:
     if events.amount is None or events.records.amount is None:
         return
-    name = events.records.amount.name
+    name, spelled = events.records.amount.name, events.speller()
     for side in events.sides:
         routine = events.routine[side.edge]
         amounts = events.amount[side.edge] * ~routine
@@ -26,20 +25,20 @@ def amount_measures(events: Events) -> Iterator[Measure]:
             continue
         largest, regular = side.reduce(np.maximum, amounts), side.sum(routine).astype(np.int32)
         # Many edges explain a large total and, less so, one large amount.
-        yield _size(f"total {name}", side, side.sum(amounts), regular, growth=0.75)
-        yield _size(f"largest {name}", side, largest, regular, growth=0.25)
+        yield _size(f"total {name}", side, side.sum(amounts), regular, spelled, growth=0.75)
+        yield _size(f"largest {name}", side, largest, regular, spelled, growth=0.25)
         if events.records.amount_flows:
-            yield from _alike(name, side, amounts, repeats_count=events.are_dated)
+            yield from _alike(name, side, amounts, spelled, repeats_count=events.are_dated)
 
 
-def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> Measure:
+def _size(
+    what: str, side: Side, size: Array, regular: Array, spelled: Speller, growth: float
+) -> Measure:
     size = np.where(size > 0, size, np.nan)
 
     def describe(node: int, typical: float) -> tuple[str, str]:
         besides = f" besides {counted(regular[node], 'regular one')}" if regular[node] else ""
-        return f"{what} {side.verb} {spelling.number(size[node])}{besides}", spelling.number(
-            typical
-        )
+        return f"{what} {side.verb} {spelled(size[node], node)}{besides}", spelled(typical, node)
 
     return Measure(
         name=f"{what} {side.verb}",
@@ -52,7 +51,9 @@ def _size(what: str, side: Side, size: Array, regular: Array, growth: float) -> 
     )
 
 
-def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Iterator[Measure]:
+def _alike(
+    name: str, side: Side, amounts: Array, spelled: Speller, repeats_count: bool
+) -> Iterator[Measure]:
     """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
     known = amounts[amounts > 0]
     large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
@@ -76,15 +77,23 @@ def _alike(name: str, side: Side, amounts: Array, repeats_count: bool) -> Iterat
             runs.first,
             runs.size,
             surprise,
+            spelled,
         )
 
 
 def _run(
-    title: str, name: str, side: Side, amounts: Array, firsts: Array, sizes: Array, surprise: Array
+    title: str,
+    name: str,
+    side: Side,
+    amounts: Array,
+    firsts: Array,
+    sizes: Array,
+    surprise: Array,
+    spelled: Speller,
 ) -> Measure:
     def describe(node: int, _: float) -> tuple[str, None]:
         first, size = firsts[node], sizes[node]
-        low, high = (spelling.number(amounts[index]) for index in (first, first + size - 1))
+        low, high = (spelled(amounts[index], node) for index in (first, first + size - 1))
         band = low if low == high else f"from {low} to {high}"
         return f"{size:,} of {side.count[node]:,} edges {side.verb} have {name} {band}", None
 

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from data_contracts.graph import Array, Graph
+from data_contracts.records import Records
 from gadmore_core.behaviour._activity import activity_measures
 from gadmore_core.behaviour._amounts import amount_measures
+from gadmore_core.behaviour._attempts import attempt_measures
 from gadmore_core.behaviour._chains import chains_of
+from gadmore_core.behaviour._currencies import Wallets
 from gadmore_core.behaviour._events import Events
 from gadmore_core.behaviour._flow import flow_measures
 from gadmore_core.behaviour._measure import Measure
@@ -42,27 +45,46 @@ class Behaviour:
 
 
 def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
-    if not graph.records.edges_are_events or graph.num_edges == 0:
+    records, num_nodes = graph.records, graph.num_nodes
+    if records.ends is None or records.ends.shape[1] == 0:
         return Behaviour()
-    events = Events(graph)
-    sources = (activity_measures, amount_measures, timing_measures, flow_measures)
-    found = in_parallel(lambda source: list(source(events)), sources)
-    chains = chains_of(events)
-    measures = [*itertools.chain(*found), *(chain.measure for chain in chains)]
+    events = Events(_completed(records), num_nodes)
+    money = Wallets(events.records, peers, num_nodes) if records.currency else events
+    sources = (
+        lambda: activity_measures(events, money.routine),
+        lambda: attempt_measures(records, num_nodes),
+        lambda: amount_measures(money),
+        lambda: timing_measures(events),
+        lambda: flow_measures(money),
+    )
+    found = in_parallel(lambda source: list(source()), sources)
+    chains = chains_of(money)
     leaders = {chain.measure.name: chain.leader for chain in chains}
 
-    kinds = dict.fromkeys(measure.kind for measure in measures)
-    parts = {kind: np.zeros(graph.num_nodes) for kind in kinds}
-    strongest = {kind: np.zeros(graph.num_nodes, dtype=np.int32) for kind in kinds}
+    measures: list[Measure] = []
+    parts: dict[str, Array] = {}
+    strongest: dict[str, Array] = {}
     links = [np.empty((2, 0), dtype=np.int64)]
-    for position, measure in enumerate(measures):
-        strength, best = peers.each(measure.strength, measure.statistic), parts[measure.kind]
-        strongest[measure.kind][strength > best] = position
+    for measured in itertools.chain(*found, (chain.measure for chain in chains)):
+        of_money = measured.kind in ("amounts", "flow")
+        measure, strength, measured_at = (money if of_money else events).judged(measured, peers)
+        best = parts.setdefault(measure.kind, np.zeros(num_nodes))
+        leading = strongest.setdefault(measure.kind, np.zeros(num_nodes, dtype=np.int32))
+        leading[strength > best] = len(measures)
         np.maximum(best, strength, out=best)
+        measures.append(measure)
         if measure.name in leaders:
             members = np.flatnonzero(strength > _MIN_LINK)
-            links.append(np.stack([members, leaders[measure.name][members]]))
+            ends = leaders[measure.name][members if measured_at is None else measured_at[members]]
+            links.append(np.stack([members, money.owners(ends)]))
     return Behaviour(measures, parts, strongest, np.hstack(links), _popularity_weight(events))
+
+
+def _completed(records: Records) -> Records:
+    """A payment that did not go through is no part of anyone's amounts, times or partners."""
+    if records.outcomes is None:
+        return records
+    return records.take_events(np.flatnonzero(records.completed()))
 
 
 def _popularity_weight(events: Events) -> Array | float:

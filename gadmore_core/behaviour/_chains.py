@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from data_contracts.graph import Array
-from gadmore_core import spelling
+from data_contracts.records import NOBODY
 from gadmore_core.behaviour._events import Events, Window
 from gadmore_core.behaviour._measure import Measure
 from gadmore_core.parallel import filled
@@ -36,6 +36,11 @@ class _Relays(NamedTuple):
 def chains_of(events: Events) -> list[Chains]:
     amount, time = events.flowing, events.time
     if amount is None or time is None or events.records.amount is None or not events.windows:
+        return []
+    if min(events.source.min(), events.target.min()) == NOBODY:
+        # No chain runs through an unknown party, which would link strangers.
+        amount = amount * ((events.source != NOBODY) & (events.target != NOBODY))
+    if not amount.any():
         return []
     sent, received = events.sides
     window, name = events.windows[-2:][0], events.records.amount.name
@@ -69,6 +74,7 @@ def _measure(name: str, score: Array, phrase: Callable[[int], str]) -> Measure:
 def _in_series(events: Events, relays: _Relays, name: str, window: Window) -> Chains:
     # The phrase outlives the events, so it holds only what it needs.
     amount, previous, source, target = relays.amount, relays.previous, events.source, events.target
+    spelled = events.speller()
     score, hops, last = _walks(previous, relays.surprise, source, target, events.num_nodes)
 
     def phrase(node: int) -> str:
@@ -76,7 +82,7 @@ def _in_series(events: Events, relays: _Relays, name: str, window: Window) -> Ch
         for _ in range(hops[node]):
             first = previous[first]
         shape = "cycle" if source[first] == target[last[node]] else "chain"
-        start, end = spelling.number(amount[first]), spelling.number(amount[last[node]])
+        start, end = spelled(amount[first], node), spelled(amount[last[node]], node)
         edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
         return f"in a {shape} of {edges}, with {name} going from {start} to {end}"
 
@@ -106,9 +112,11 @@ def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> 
     score, leader = np.zeros(events.num_nodes), np.zeros(events.num_nodes, dtype=np.int64)
     score[best.index], leader[best.index] = best["surprise"], best["end"]
 
+    spelled = events.speller()
+
     def phrase(node: int) -> str:
         return (
-            f"on a route that passes {name} {spelling.number(best['amount'][node])} from one node "
+            f"on a route that passes {name} {spelled(best['amount'][node], node)} from one node "
             f"to another through {best['ways'][node]} go-betweens, each within {window.name}"
         )
 

@@ -1,14 +1,20 @@
 """A graph's edges as each node's own history: what it sent, and what it received."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from data_contracts.graph import Array, Graph
-from data_contracts.records import DAY
+from data_contracts.graph import Array
+from data_contracts.records import DAY, NOBODY, Records
+from gadmore_core import spelling
+from gadmore_core.behaviour._measure import Judged, Measure
 from gadmore_core.behaviour._routine import routine_edges
+from gadmore_core.features import Peers
 from gadmore_core.parallel import both
+
+Speller = Callable[[float, int], str]  # writes an amount of a node's for a reason
 
 _MINUTE, _HOUR = 60, 3600
 _DURATIONS = {
@@ -42,8 +48,8 @@ class Side:
     verb: str  # sent, received or, without direction, exchanged
     partner: str  # what the nodes at the other end are called
     starts: Array  # [num_nodes + 1]
-    edge: Array  # [events], the edge's position in the graph
-    other: Array  # [events]
+    edge: Array  # [events], the event's position in the records
+    other: Array  # [events], or NOBODY
     time: Array  # [events], or empty if the edges have no times
 
     @cached_property
@@ -66,23 +72,26 @@ class Side:
 
 
 class Events:
-    """Self-loops move nothing between nodes, and are left out."""
+    """Self-loops move nothing between nodes, and are left out.
 
-    def __init__(self, graph: Graph) -> None:
-        records = self.records = graph.records
-        self.num_nodes = graph.num_nodes
-        self.source, self.target = graph.edge_index
+    An event whose other party is unknown is in the history of the known one alone.
+    """
+
+    def __init__(self, records: Records, num_nodes: int) -> None:
+        assert records.ends is not None
+        self.records, self.num_nodes = records, num_nodes
+        self.source, self.target = records.ends
         self.are_dated = records.time is not None and records.time.kind == "date"
-        self.amount: Array | None = None  # [num_edges], its size; zero if unknown
+        self.amount: Array | None = None  # [num_edges], zero if unknown
         self.time: Array | None = None  # [num_edges], infinite if unknown
         if records.amount:
-            self.amount = np.nan_to_num(np.abs(records.amount.values, dtype=np.float64))
+            self.amount = np.nan_to_num(records.amount.values.astype(np.float64, copy=False))
         if records.time:
             self.time = np.nan_to_num(records.time.values.astype(np.float64), nan=np.inf)
         edges = np.flatnonzero(self.source != self.target).astype(np.int32)
         if self.time is not None:
             edges = edges[self.time[edges].argsort(kind="stable")]
-        source, target = (end.astype(np.int32)[edges] for end in graph.edge_index)
+        source, target = (end.astype(np.int32)[edges] for end in records.ends)
         if records.directed:
             self.sides: tuple[Side, ...] = both(
                 lambda: self._side("sent", records.end_nouns[1], source, target, edges),
@@ -100,18 +109,33 @@ class Events:
         order |= np.arange(len(node), dtype=np.int32)
         order.sort()
         starts = order.searchsorted(np.arange(self.num_nodes + 1) << 32)
+        order, starts = order[starts[0] :], starts - starts[0]  # NOBODY sorts first
         order &= 0xFFFFFFFF
         edge = edges.take(order)
         time = np.empty(0) if self.time is None else self.time[edge]
         return Side(verb, partner, starts, edge, other.take(order), time)
+
+    def speller(self) -> Speller:
+        """It does not hold on to the events, since the reasons that use it outlive them."""
+        return lambda amount, _: spelling.number(amount)
+
+    def owners(self, nodes: Array) -> Array:
+        """The graph's nodes for these nodes of the events."""
+        return nodes
+
+    def judged(self, measure: Measure, peers: Peers) -> Judged:
+        """A measure of these events, with its evidence for each node of the graph."""
+        return Judged(measure, peers.each(measure.strength, measure.statistic))
 
     @cached_property
     def routine(self) -> Array:
         """`[num_edges]`, true for regular transfers, which are innocent however large."""
         if self.amount is None or self.time is None or not self.are_dated:
             return np.zeros(len(self.source), dtype=bool)
-        side = self.sides[0]
-        return routine_edges(side.starts, side.edge, side.other, self.time, self.amount)
+        # A salary from an unknown employer is only in the history of what was received.
+        sides = self.sides if self.source.min(initial=0) == NOBODY else self.sides[:1]
+        found = [routine_edges(s.starts, s.edge, s.other, self.time, self.amount) for s in sides]
+        return np.any(found, axis=0)
 
     @cached_property
     def flowing(self) -> Array | None:

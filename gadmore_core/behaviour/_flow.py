@@ -6,8 +6,7 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core import spelling
-from gadmore_core.behaviour._events import Events, Window
+from gadmore_core.behaviour._events import Events, Speller, Window
 from gadmore_core.behaviour._measure import Measure
 
 _BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
@@ -21,7 +20,9 @@ def flow_measures(events: Events) -> Iterator[Measure]:
     usual = np.median(amount[amount > 0])
     if not events.windows:
         totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
-        yield _passed_on(name, totals, np.maximum(sent.count, received.count), usual, None)
+        yield _passed_on(
+            name, totals, np.maximum(sent.count, received.count), usual, None, events.speller()
+        )
         return
     histories = [(side.starts, side.time, amount[side.edge]) for side in (received, sent)]
     for window in events.windows[-3:]:
@@ -30,18 +31,19 @@ def flow_measures(events: Events) -> Iterator[Measure]:
         larger = gathered.min(axis=0) >= scattered.min(axis=0)
         # The more edges a node has in a window, the likelier that some balance by chance.
         edges = (sent.count + received.count) * window.length / events.span
-        yield _passed_on(name, np.where(larger, gathered, scattered), edges, usual, window)
+        amounts = np.where(larger, gathered, scattered)
+        yield _passed_on(name, amounts, edges, usual, window, events.speller())
 
 
 def _passed_on(
-    name: str, amounts: Array, edges: Array, usual: float, window: Window | None
+    name: str, amounts: Array, edges: Array, usual: float, window: Window | None, spelled: Speller
 ) -> Measure:
     """`amounts` is what each node received and what it sent, `[2, num_nodes]`."""
     passed = amounts.min(axis=0) * (amounts.min(axis=0) >= _BALANCED * amounts.max(axis=0))
     when = f"within {window.name}" if window else "in all"
 
     def describe(node: int, _: float) -> tuple[str, None]:
-        received, sent = map(spelling.number, amounts[:, node])
+        received, sent = (spelled(amount, node) for amount in amounts[:, node])
         return f"{name} {received} received and {sent} sent on {when}", None
 
     return Measure(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,3 +50,9 @@ class Measure:
         excess = np.maximum((statistic[far] - anchor) / scale - free, 0)
         strength[far] = self.weight * _KNEE * np.log1p(2 * excess / _KNEE)
         return strength
+
+
+class Judged(NamedTuple):
+    measure: Measure
+    strength: Array  # [num_nodes], its evidence
+    measured_at: Array | None = None  # [num_nodes], the wallet that each value came from, if any

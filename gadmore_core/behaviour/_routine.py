@@ -18,7 +18,7 @@ def routine_edges(starts: Array, edges: Array, other: Array, time: Array, amount
     `edges` are grouped by their source and in order of time, and `other` are their targets.
     """
     routine = np.zeros(len(amount), dtype=np.bool_)
-    latest = np.full(len(starts) - 1, -1)
+    latest = np.full(len(starts), -1)  # the last entry is for an unknown party
     earlier, period = np.full(len(edges), -1, np.int32), np.zeros(len(edges), np.int8)
     for node in range(len(starts) - 1):
         for event in range(starts[node], starts[node + 1]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from data_contracts.records import NOBODY
 from data_contracts.wording import counted
 from gadmore_core.behaviour._clusters import clusters_of
 from gadmore_core.behaviour._events import Events, Side, Window
@@ -20,10 +21,11 @@ def _burst(side: Side, window: Window) -> Measure:
 
     def describe(node: int, typical: float) -> tuple[str, str]:
         first, size = firsts[node], sizes[node]
-        partners = len(set(side.other[first : first + size].tolist()))
+        partners = len(set(side.other[first : first + size].tolist()) - {NOBODY})
         if partners == size:
             return f"{counted(size, side.partner)} within {window.name}", f"{typical:,.0f}"
-        edges = f"{counted(size, 'edge')} with {counted(partners, side.partner)}"
+        others = counted(partners, side.partner) if partners else f"no known {side.partner}"
+        edges = f"{counted(size, 'edge')} with {others}"
         return f"{edges} within {window.name}", f"{typical:,.0f}"
 
     return Measure(

@@ -19,14 +19,14 @@ class Peers:
         self.column = column
         self._num_nodes = num_nodes
         self._groups: list[Array] = []
-        self._group_of = np.full(num_nodes, -1, dtype=np.int32)
+        self.group_of = np.full(num_nodes, -1, dtype=np.int32)  # -1 for a node without peers
         if column is not None:
             codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
             order = codes.argsort(kind="stable")
             groups = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
             self._groups = [g for g in groups if len(g) >= MIN_PEERS and codes[g[0]] >= 0]
             for number, group in enumerate(self._groups):
-                self._group_of[group] = number
+                self.group_of[group] = number
 
     def __bool__(self) -> bool:
         return bool(self._groups)
@@ -49,13 +49,13 @@ class Peers:
         def of_group(number: int) -> float:
             return _median(values if number < 0 else values[self._groups[number]])
 
-        return lambda node: of_group(self._group_of[node])
+        return lambda node: of_group(self.group_of[node])
 
     def standardised(self, values: Array) -> Array:
         return self.each(_standardised, values)
 
     def name_of(self, node: int) -> str | None:
-        if self.column is None or self._group_of[node] < 0:
+        if self.column is None or self.group_of[node] < 0:
             return None
         return self.column.levels[int(self.column.values[node])]
 

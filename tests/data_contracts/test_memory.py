@@ -9,7 +9,7 @@ import pytest
 from data_contracts import memory
 from data_contracts.errors import InvalidDataError
 from data_contracts.readers import read_graph
-from data_contracts.readers.sheets import _delimited
+from data_contracts.readers.sheets import _streams
 from gadmore_core import Detector, Graph
 
 GIB = 2**30
@@ -60,7 +60,7 @@ def test_packed_tables_are_refused_though_their_files_are_small(machine, monkeyp
     table = pd.DataFrame({"source": [1] * 100_000, "target": 2})
     table.to_parquet(tmp_path / "e.parquet")
     (tmp_path / "e.csv.gz").write_bytes(gzip.compress(table.to_csv(index=False).encode()))
-    monkeypatch.setattr(_delimited, "_ROOM_TO_GO_ON", 200_000)
+    monkeypatch.setattr(_streams, "_ROOM_TO_GO_ON", 200_000)
     machine(100_000)
     for name in ("e.parquet", "e.csv.gz"):
         with pytest.raises(InvalidDataError, match="needs about"):

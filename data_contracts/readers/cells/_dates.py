@@ -1,7 +1,7 @@
 """Dates and clock times in their usual spellings, as seconds since 1970 in UTC."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from dateutil import parser
 from data_contracts.graph import Array
 from data_contracts.read_options import DATE_ORDERS
 from data_contracts.readers.cells._text import distinct, floats, matches, spread
-from data_contracts.records import DAY
+from data_contracts.readers.cells._zones import IN_UTC, zone_named, zones_over_time
+from data_contracts.records import DAY, Column, Zone
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY_OF_MONTH = r"\d{1,2}(?:st|nd|rd|th|\.)?"
@@ -23,8 +24,8 @@ _DATE = (
 )
 _CLOCK = (
     r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))? ?"
-    r"(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<zone>z|utc|gmt|[a-z]{1,3}[sde]t|msk))? ?"
-    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
+    r"(?:(?P<half>[ap])\.?m\.?)? ?"
+    r"(?P<zone>(?:z|utc|gmt|[a-z]{1,3}[sde]t|msk)? ?(?:[-+]\d\d?:?(?:\d\d)?)?)"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _MOMENT = rf"(?i)^{_WEEKDAY}(?P<date>{_DATE})?(?:(?:t|:|,? +(?:at )?)?{_CLOCK})?$"
@@ -34,8 +35,6 @@ _RESPELLINGS = {
     r"( \d\d)\.(\d\d)\.(\d\d)($|[. ])": r"\1:\2:\3\4",  # Oracle
     r"^(\d{4})(\d\d)(\d\d)[T _](\d\d):?(\d\d):?(\d\d)": r"\1-\2-\3 \4:\5:\6",
 }
-# Other abbreviations are ambiguous, and read as UTC. Only differences between times are used.
-_ZONE_HOURS = {"cet": 1, "cest": 2, "bst": 1, "est": -5, "edt": -4, "pst": -8, "pdt": -7}
 
 _SERIAL_OF_1970 = 25569
 _PLAUSIBLE_SERIALS = (3000, 73000)  # 1908 to 2099
@@ -43,11 +42,13 @@ _PLAUSIBLE_SECONDS = (3e8, 4e9)  # 1979 to 2096
 
 
 class Moments(NamedTuple):
-    """The text of some cells, split into a date and the seconds since its midnight."""
+    """The text of some cells, split into a date, the seconds since its midnight, and a zone."""
 
     dates: list[str]
     date_positions: Array
     seconds: Array  # NaN for a cell that is neither a date nor a time
+    zones: list[tzinfo | None]
+    zone_positions: Array
 
     def readings(self) -> dict[str, Array]:
         """The cells' values under each order of day, month and year. NaN where it cannot hold."""
@@ -75,20 +76,39 @@ def _respelled(cells: pa.Array) -> pa.Array:
     return cells
 
 
-def iso_seconds(cells: pa.ChunkedArray) -> Array | None:
+def iso_dates(name: str, cells: pa.ChunkedArray) -> Column | None:
     """The quick way, for ISO 8601 text."""
     for zone in (None, "UTC"):
         try:
             cells[:100].cast(pa.timestamp("us", zone))
-            return timestamp_seconds(cells.cast(pa.timestamp("us", zone)))
+            seconds = _seconds(cells.cast(pa.timestamp("us", zone)))
         except pa.ArrowInvalid:
             continue
+        return Column(name, "date", seconds, zones=_iso_zones(cells, seconds) if zone else ())
     return None
 
 
-def timestamp_seconds(cells: pa.ChunkedArray) -> Array:
+def _iso_zones(cells: pa.ChunkedArray, seconds: Array) -> tuple[Zone, ...]:
+    suffix = r"(?P<zone>Z|[-+]\d\d:?(?:\d\d)?)$"
+    first = re.search(suffix, cells[0].as_py() or "")
+    if first and pc.all(pc.ends_with(cells, first[0])).as_py():
+        return (Zone(-np.inf, zone_named(first[0]) or UTC),)
+    endings = pc.extract_regex(pc.utf8_slice_codeunits(cells, -6), suffix)
+    spellings, positions = distinct(pc.struct_field(endings, "zone"))
+    return zones_over_time(seconds, list(map(zone_named, spellings.to_pylist())), positions)
+
+
+def typed_dates(name: str, cells: pa.ChunkedArray) -> Column:
+    """Of cells that their file or DataFrame typed as dates or timestamps."""
     zone = getattr(cells.type, "tz", None)
-    return floats(cells.cast(pa.timestamp("us", zone), safe=False).cast(pa.int64())) / 1e6
+    seconds = _seconds(cells.cast(pa.timestamp("us", zone), safe=False))
+    shown = zone and zone_named(zone)
+    zones = (Zone(-np.inf, shown),) if shown else IN_UTC if zone else ()
+    return Column(name, "date", seconds, zones=zones)
+
+
+def _seconds(microseconds: pa.ChunkedArray) -> Array:
+    return floats(microseconds.cast(pa.int64())) / 1e6
 
 
 def moments_in(cells: pa.Array) -> Moments:
@@ -104,14 +124,12 @@ def moments_in(cells: pa.Array) -> Moments:
     hour = number("hour")
     hour = np.where(matches(part("half"), "."), hour % 12, hour)
     hour += 12 * matches(part("half"), "(?i)p")
-    offset = 60 * number("zone_hour") + number("zone_minute")
-    offset *= np.where(matches(part("zone_sign"), "-"), -1, 1)
-    zone = pc.index_in(pc.utf8_lower(part("zone")), pa.array(list(_ZONE_HOURS))).fill_null(-1)
-    offset += 60 * np.array([*_ZONE_HOURS.values(), 0])[zone.to_numpy()]
-    seconds = 60 * (60 * hour + number("minute") - offset) + number("second")
+    seconds = 60 * (60 * hour + number("minute")) + number("second")
     seconds[parts.is_null().to_numpy(zero_copy_only=False)] = np.nan
     dates, positions = distinct(pa.chunked_array([part("date")]))
-    return Moments(dates.to_pylist(), positions, seconds)
+    zone_names, zone_positions = distinct(pa.chunked_array([part("zone")]))
+    zones = [zone_named(name.strip()) for name in zone_names.to_pylist()]
+    return Moments(dates.to_pylist(), positions, seconds, zones, zone_positions)
 
 
 def seconds_of_numbers(values: Array) -> Array | None:

@@ -13,7 +13,8 @@ _CURRENCY = r"[A-Z]{0,2}\p{Sc}|[A-Z]{3} "
 _NUMBER = (
     rf"^(?P<before>[-+(]?) ?(?P<prefix>{_CURRENCY})? ?(?P<sign>[-+(]?)"
     r"(?P<digits>(?:[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)|(?i:inf(?:inity)?))"
-    r"(?P<after>[-)]?)(?P<suffix> ?[\p{Sc}%]| \pL{1,12}\.?|(?i:kg|km|[kmgt]b|ms))?\)?$"
+    r"(?P<after>[-)]?)"
+    r"(?P<suffix> ?[\p{Sc}%]| \pL{1,12}\.?|(?i:kg|km|[kmgt]b|ms|[cd]r)|[A-Z]{3})?\)?$"
 )
 _SPELLINGS = {
     # Groups of two as well, for the Indian 12,34,567.
@@ -49,6 +50,7 @@ class Numerals(NamedTuple):
 def numerals_in(cells: pa.Array) -> Numerals:
     text = pc.utf8_normalize(cells, "NFKC")  # full-width digits and no-break spaces
     text = pc.replace_substring(pc.replace_substring(text, "\u2212", "-"), "\u2019", "'")
+    text = pc.replace_substring(text, "∞", "inf")
     text = pc.replace_substring_regex(text, r"^(\p{Sc}) *-$|^- *(\p{Sc})$", r"\1\20")  # accounting
     parts = pc.extract_regex(text, _NUMBER)
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,14 +17,14 @@ from data_contracts.graph import Array
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
 from data_contracts.readers.cells._categories import category_column, truth_values
-from data_contracts.readers.cells._dates import (
-    iso_seconds,
-    look_like_moments,
-    moments_in,
-    seconds_of_numbers,
-    timestamp_seconds,
-)
+from data_contracts.readers.cells._date_columns import dates_of_text
+from data_contracts.readers.cells._dates import iso_dates, look_like_moments, typed_dates
 from data_contracts.readers.cells._numbers import Numerals, likelier_mark, numerals_in
+from data_contracts.readers.cells._placeholder_dates import (
+    ZERO_DATE,
+    dates_of_numbers,
+    without_placeholder_dates,
+)
 from data_contracts.readers.cells._text import (
     distinct,
     floats,
@@ -32,58 +34,88 @@ from data_contracts.readers.cells._text import (
     spread,
     without_placeholders,
 )
+from data_contracts.readers.cells._zones import IN_UTC
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.records import Column
 from data_contracts.threads import in_threads
-from data_contracts.wording import listed, quoted
+from data_contracts.wording import counted, listed, quoted
 
 _SAMPLE = 2000
 _COLUMNS_AT_ONCE = 8
 # With this share of numbers or dates, a column's other cells are mistakes and not categories.
 _MOSTLY = 0.8
-_ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_DURATION = r"^(\d+ days?,? )?\d+:\d\d:\d\d(\.\d+)?$"
+_SIDES = re.compile(r"(?i)[cd]r\.?")  # as in 12.50 CR
+_CURRENCY = re.compile(r"[A-Z]{3,5}|[A-Z]{0,2}[^\w%]")
 
 
 class CellReader:
     """Types the columns of one sheet, which share their decimal mark."""
 
     def __init__(self, sheet: Sheet, options: ReadOptions, audit: Audit) -> None:
-        self._sheet, self._options, self._audit = sheet, options, audit
+        self.sheet, self.options, self.audit = sheet, options, audit
         self._parsed: dict[str, Array | None] = {}
+        # Columns leave the sheet as they are typed, but later ones need their decimal marks.
+        first = islice(sheet.columns.values(), 100)
+        self._samples = [cells.take(np.arange(min(_SAMPLE, len(cells)))) for cells in first]
+        self._categories: dict[str, Column] = {}
+        # For an amount with cells such as "5 EUR" or "5 CR": what they said beside the number.
+        self.units: dict[str, Column] = {}
 
     def reading_ahead(self, in_order: Sequence[str]) -> Iterator[str]:
         """The same names. Before a few are given out, their plain numbers are parsed together."""
         for start in range(0, len(in_order), _COLUMNS_AT_ONCE):
             some = in_order[start : start + _COLUMNS_AT_ONCE]
-            parsed = in_threads(plain_floats, map(self._sheet.columns.get, some), len(self._sheet))
+            parsed = in_threads(plain_floats, map(self.sheet.columns.get, some), len(self.sheet))
             self._parsed = dict(zip(some, parsed, strict=True))
             yield from some
 
     def column(self, name: str, *, as_date: bool = False) -> Column | None:
         """None if it holds nothing usable. `as_date` lets plain numbers be dates."""
-        column = self._typed(name, self._sheet.columns[name])
+        column = self._typed(name, self.sheet.columns[name])
         if column is None or np.isnan(column.values).all():
             return None
         if column.kind == "number":
-            if np.isinf(column.values).any():
-                row = np.isinf(column.values).argmax()
-                raise self._sheet.error(
-                    "an infinite value; leave the cell empty instead", name, row
-                )
+            column = self._finite(column)
             if as_date or names.ends_in(name, names.DATE):
-                seconds = seconds_of_numbers(column.values)
-                if seconds is not None:
-                    return replace(column, kind="date", values=seconds)
-        return column
+                column = _as_dates(column)
+        if column.kind == "date" and not self.options.exact_dates:
+            column, missing = without_placeholder_dates(column)
+            if len(missing):
+                example = np.datetime64(int(missing.max()), "s").astype("datetime64[D]")
+                self.audit.ignored.append(
+                    f"in {self.title(name)}, {counted(len(missing), 'date')} such as {example}, "
+                    "read as empty (--exact-dates overrides)"
+                )
+        return None if np.isnan(column.values).all() else column
+
+    def title(self, name: str) -> str:
+        """What to call a column in a sentence: `column 3` if the table has no header."""
+        return name if self.sheet.has_header or not name.isdigit() else f"column {name}"
+
+    def _finite(self, column: Column) -> Column:
+        """A rate is infinite where it divides by zero, but an infinite amount is a mistake."""
+        infinite, name = np.isinf(column.values), column.name
+        if not infinite.any():
+            return column
+        if names.mentions(name, names.SURELY_MONEY):
+            problem = "an infinite value; leave the cell empty instead"
+            raise self.sheet.error(problem, name, infinite.argmax())
+        cells = counted(infinite.sum(), "infinite cell")
+        self.audit.ignored.append(f"in {self.title(name)}, {cells}, read as empty")
+        return replace(column, values=np.where(infinite, np.nan, column.values))
 
     def category(self, name: str) -> Column:
-        spellings, positions = distinct(as_text(self._sheet.columns[name]))
+        if name not in self._categories:
+            self._categories[name] = self._category(name)
+        return self._categories[name]
+
+    def _category(self, name: str) -> Column:
+        spellings, positions = distinct(as_text(self.sheet.columns[name]))
         column = category_column(name, spellings, positions)
         if len(column.levels) < len(spellings) <= _SAMPLE:
             variants = sorted(set(spellings.to_pylist()) - set(column.levels))
-            self._audit.merged.append(
-                f"in {name}, the spellings {listed(map(quoted, variants), 3)}"
-            )
+            self.audit.merged.append(f"in {name}, the spellings {listed(map(quoted, variants), 3)}")
         return column
 
     def _typed(self, name: str, cells: pa.ChunkedArray) -> Column | None:
@@ -91,7 +123,7 @@ class CellReader:
         if pa.types.is_boolean(kind):
             return Column(name, "boolean", floats(cells))
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-            return Column(name, "date", timestamp_seconds(cells))
+            return typed_dates(name, cells)
         if pa.types.is_duration(kind):
             return Column(name, "number", cells.to_numpy() / np.timedelta64(1, "s"))
         if pa.types.is_floating(kind):
@@ -105,8 +137,8 @@ class CellReader:
     def _typed_text(self, name: str, cells: pa.ChunkedArray) -> Column | None:
         if (plain := self._plain_numbers(name, cells)) is not None:
             return Column(name, "number", plain)
-        if (seconds := iso_seconds(cells)) is not None:
-            return Column(name, "date", seconds)
+        if (dates := iso_dates(name, cells)) is not None:
+            return dates
         spellings, positions = distinct(cells)
         values = without_placeholders(spellings)
         if values.null_count == len(values):
@@ -120,8 +152,16 @@ class CellReader:
         def most(fitting: Array) -> bool:
             return bool(counts[sample][fitting].sum() >= _MOSTLY * counts[sample].sum())
 
-        if most(look_like_moments(values[sample])):
-            return self._dates(name, values, positions)
+        if names.mentions(name, names.DURATION) and most(matches(values[sample], _DURATION)):
+            spans = pd.to_timedelta(values.to_pandas().str.replace(",", ""), errors="coerce")
+            seconds = spans.dt.total_seconds().to_numpy()
+            self._check_all_read(name, values, positions, seconds, "a duration")
+            return Column(name, "number", spread(seconds, positions))
+        are_moments = look_like_moments(values[sample])
+        if are_moments.any() and most(are_moments | matches(values[sample], ZERO_DATE)):
+            dates = dates_of_text(self.sheet, name, values, self.options.date_order, self.audit)
+            self._check_all_read(name, values, positions, dates.values, "a date")
+            return replace(dates, values=spread(dates.values, positions))
         is_code = names.ends_in(name, names.CODE) or matches(values, r"^0\d+$").any()
         if not is_code and most(numerals_in(values[sample]).readable):
             return self._numbers(name, values, positions)
@@ -137,21 +177,21 @@ class CellReader:
         if values is None or matches(first, r"^0\d+$").any():
             return None
         may_be_grouped = matches(first, r"^[-+]?[1-9]\d{0,2}(\.\d{3})?$|^0$")[is_filled(first)]
-        if (may_be_grouped.all() and self._may_group_by_points) or self._options.decimal == ",":
+        if (may_be_grouped.all() and self._may_group_by_points) or self.options.decimal == ",":
             return None
         return values
 
     @cached_property
     def _may_group_by_points(self) -> bool:
-        return self._sheet.separator == ";" or self._shared_mark == ","
+        return self.sheet.separator == ";" or self._shared_mark == ","
 
     @cached_property
     def _shared_mark(self) -> str | None:
         """The decimal mark of the columns that show theirs, if they agree."""
         shown = set()
-        for cells in list(self._sheet.columns.values())[:100]:
+        for cells in self._samples:
             if cells.type == pa.string():
-                numerals = numerals_in(pc.unique(cells[:_SAMPLE]).drop_null())
+                numerals = numerals_in(pc.unique(cells).drop_null())
                 if len(numerals.digits) and numerals.readable.mean() >= _MOSTLY:
                     shown |= {mark for mark in ".," if numerals.only_fit(mark)}
         return shown.pop() if len(shown) == 1 else None
@@ -159,8 +199,15 @@ class CellReader:
     def _numbers(self, name: str, cells: pa.Array, positions: Array) -> Column:
         numerals = numerals_in(cells)
         units = set(pc.unique(numerals.units).drop_null().to_pylist()) - {""}
-        if len(units) > 1:
-            raise self._sheet.error(
+        are_sides = bool(units) and all(map(_SIDES.fullmatch, units))
+        is_money = names.mentions(name, {*names.MONEY, *names.BESIDE_THE_AMOUNT, "debit", "credit"})
+        if are_sides or (len(units) > 1 and is_money and all(map(_CURRENCY.fullmatch, units))):
+            per_cell = numerals.units.take(pa.array(positions, mask=positions < 0))
+            per_cell = pa.chunked_array([pc.if_else(pc.equal(per_cell, ""), None, per_cell)])
+            title = f"{name}'s {'direction' if are_sides else 'currency'}"
+            self.units[name] = category_column(title, *distinct(per_cell))
+        elif len(units) > 1:
+            raise self.sheet.error(
                 f"it mixes the units {listed(sorted(units))}; convert them to one, or leave the "
                 "column out with --exclude",
                 name,
@@ -170,48 +217,18 @@ class CellReader:
         return Column(name, "number", spread(values, positions))
 
     def _decimal_mark(self, name: str, numerals: Numerals) -> str:
-        if self._options.decimal:
-            return self._options.decimal
+        if self.options.decimal:
+            return self.options.decimal
         if numerals.only_fit(".") or numerals.only_fit(","):
             return max(".,", key=numerals.only_fit)
-        likelier = likelier_mark(numerals, self._sheet.separator)
+        likelier = likelier_mark(numerals, self.sheet.separator)
         if likelier is None:
             return "."
         mark = self._shared_mark or likelier
         example = numerals.digits[matches(numerals.digits, "[.,]").argmax()].as_py()
         value = numerals_in(pa.array([example])).values(mark)[0]
-        self._audit.inferred.append(f"in {name}, {example} is {value:g} (--decimal overrides)")
+        self.audit.inferred.append(f"in {name}, {example} is {value:g} (--decimal overrides)")
         return mark
-
-    def _dates(self, name: str, cells: pa.Array, positions: Array) -> Column:
-        moments = moments_in(cells)
-        readings = moments.readings()
-        order = self._options.date_order
-        if order is None or not moments.dates:
-            unread = {order: np.isnan(values).sum() for order, values in readings.items()}
-            fitting = [order for order in readings if unread[order] == min(unread.values())]
-            order = self._one_order(name, fitting, readings, moments.dates)
-        self._check_all_read(name, cells, positions, readings[order], "a date")
-        return Column(
-            name, "date" if moments.dates else "clock", spread(readings[order], positions)
-        )
-
-    def _one_order(
-        self, name: str, orders: list[str], readings: dict[str, Array], dates: list[str]
-    ) -> str:
-        if len(orders) > 1 and not re.match(r"\d\d-\d\d-\d\d$", dates[0]):
-            orders = [order for order in orders if order != "ymd"]
-        first = readings[orders[0]]
-        if all(np.array_equal(readings[order], first, equal_nan=True) for order in orders):
-            return orders[0]
-        if "dmy" in orders and "." in dates[0]:  # nobody puts the month first with points
-            return "dmy"
-        raise self._sheet.error(
-            f"dates such as {quoted(dates[-1])} could be "
-            f"{' or '.join(_ORDER_NAMES[order] for order in orders)}; say which with "
-            f"--date-order {' or '.join(orders)}",
-            name,
-        )
 
     def _check_all_read(
         self, name: str, cells: pa.Array, positions: Array, values: Array, what: str
@@ -221,9 +238,19 @@ class CellReader:
             raise self.misfit(name, unread.argmax(), f"{what} like the rest of the column")
 
     def misfit(self, name: str, row: int | np.integer, expected: str) -> InvalidDataError:
-        return self._sheet.error(
-            f"{quoted(self._sheet.columns[name][row].as_py())} is not {expected}; correct it, or "
+        return self.sheet.error(
+            f"{quoted(self.sheet.columns[name][row].as_py())} is not {expected}; correct it, or "
             "leave the column out with --exclude",
             name,
             row,
         )
+
+
+def _as_dates(numbers: Column) -> Column:
+    """The same column, unless its numbers are Unix times, spreadsheet days or like 20240131."""
+    seconds = dates_of_numbers(numbers.values)
+    if seconds is None:
+        return numbers
+    latest = np.nanargmax(seconds)
+    is_unix = any(numbers.values[latest] / 1000**power == seconds[latest] for power in range(4))
+    return replace(numbers, kind="date", values=seconds, zones=IN_UTC if is_unix else ())

@@ -8,11 +8,14 @@ from data_contracts.limits import MAX_FILE_BYTES, check_limit, unpacked_size
 from data_contracts.memory import gibibytes
 from data_contracts.readers.matrices._contents import FileContents
 from data_contracts.readers.matrices._matlab import read_matlab
+from data_contracts.readers.matrices._matrix_market import read_matrix_market
 from data_contracts.readers.matrices._numpy_archive import read_numpy_archive
 from data_contracts.readers.matrices._pyg import read_pyg, read_zipped_pyg
 
 _READERS: dict[str, Callable[[Path], FileContents]] = {
     ".mat": read_matlab,
+    ".mtx": read_matrix_market,
+    ".mtx.gz": read_matrix_market,
     ".npz": read_numpy_archive,
     ".pt": read_pyg,
     ".pt.zip": read_zipped_pyg,

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.limits import MAX_COLUMNS, check_limit
@@ -15,6 +15,7 @@ from data_contracts.readers.sheets._layout import (
     find_layout,
     is_comment,
 )
+from data_contracts.readers.sheets._quotes import joined_rows
 from data_contracts.wording import counted, quoted
 
 ANY_SPACE = "any run of spaces and tabs"
@@ -28,9 +29,29 @@ class Dialect(NamedTuple):
     separator: str
     width: int
     layout: Layout
+    lines_above: int  # the first row of data; more than the rows above it, if the header wraps
+    examples: list[Row]  # some rows of data
+
+
+class RaggedRowError(InvalidDataError):
+    """A row has too few or too many cells."""
+
+    has_quote = False
+
+    @classmethod
+    def of(cls, row: int, line: str, found: int, expected: int) -> Self:
+        is_short = found < expected
+        cause = "is the file cut short?" if is_short else "is a separator in a cell not quoted?"
+        error = cls(
+            f"row {row} has {counted(found, 'cell')}, but the table has {expected} columns: "
+            f"{quoted(line.strip())}; {cause}"
+        )
+        error.has_quote = '"' in line
+        return error
 
 
 def dialect_of(lines: list[str], request: SheetRequest) -> Dialect:
+    lines, heights = joined_rows(lines)
     data = [i for i, line in enumerate(lines) if line.strip() and not _is_note(line)]
     if not data:
         raise InvalidDataError("it is empty" + ", apart from comments" * any(map(str.strip, lines)))
@@ -57,26 +78,30 @@ def dialect_of(lines: list[str], request: SheetRequest) -> Dialect:
     ]
     layout = find_layout(shown, request, usually_named=separator != ANY_SPACE)
     if layout.names is None and first > 0 and not request.no_header:
-        commented = _split(lines[first - 1].lstrip("#%/ "), separator)
-        if len(commented) == width and count_known(commented, request):
-            layout = layout._replace(names=commented)
+        layout = layout._replace(names=_names_in_comments(lines[:first], separator, width, request))
     if any(map(_RULE.fullmatch, lines[layout.first_data_row :][:1])):
         layout = layout._replace(first_data_row=layout.first_data_row + 1)
     if layout.names is not None:
         named = len(layout.names)
         for index in data:
             misfits = any(rows[index][named:]) or any(layout.names[width:])
-            if misfits and index >= layout.first_data_row:
-                raise ragged_row(index + 1, lines[index], len(rows[index]), named)
-    return Dialect(separator, width, layout)
+            if misfits and index >= layout.first_data_row and heights[index] == 1:
+                raise RaggedRowError.of(index + 1, lines[index], len(rows[index]), named)
+    below = [rows[index] for index in data if index >= layout.first_data_row]
+    examples = [row for row in below if len(row) == width]
+    return Dialect(separator, width, layout, sum(heights[: layout.first_data_row]), examples)
 
 
-def ragged_row(row: int, line: str, found: int, expected: int) -> InvalidDataError:
-    cause = "is the file cut short?" if found < expected else "is a separator in a cell not quoted?"
-    return InvalidDataError(
-        f"row {row} has {counted(found, 'cell')}, but the table has {expected} columns: "
-        f"{quoted(line.strip())}; {cause}"
-    )
+def _names_in_comments(
+    comments: list[str], separator: str, width: int, request: SheetRequest
+) -> Row | None:
+    """The last comment may name the columns. Zeek and web servers write `#fields` before them."""
+    for comment in comments:
+        if found := re.match(r"(?i)#fields:?\s", comment):
+            names = _split(comment[found.end() :], separator)
+            return names if len(names) == width else None
+    names = _split(comments[-1].lstrip("#%/ "), separator)
+    return names if len(names) == width and count_known(names, request) else None
 
 
 def has_attributes(line: str) -> bool:

@@ -10,14 +10,13 @@ import pyarrow.compute as pc
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.readers.names import is_known, key_of
-from data_contracts.readers.sheets._sheet import Sheet
-from data_contracts.wording import counted
+from data_contracts.readers.sheets._sheet import EMPTY, Sheet
 
 Row: TypeAlias = Sequence[str]
 
 SAMPLE_ROWS = 200
 _MAX_PREAMBLE = 30
-_VALUE = re.compile(r"[-+(]?[$€£]?\.?\d[\d\s.,:/TZeE+-]*\)?")  # a number or a date
+VALUE = re.compile(r"[-+(]?[$€£]?\.?\d[\d\s.,:/TZeE+-]*\)?")  # a number or a date
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,16 +62,14 @@ def finished(sheet: Sheet, layout: Layout) -> Sheet:
         used = np.zeros(len(sheet), dtype=bool)
         for cells in sheet.columns.values():
             used |= cells.is_valid().to_numpy()
-        sheet.keep(used)
-    if layout.notes_above:
-        sheet.skipped.append(f"{counted(layout.notes_above, 'line')} above the table")
+        sheet.drop(~used, EMPTY)
+    sheet.lines_above = layout.notes_above
     if layout.names is not None:
         repeats = np.ones(len(sheet), dtype=bool)
         for name in [name for name in layout.names if name in sheet.columns][:3]:
             repeats &= pc.equal(sheet.columns[name], name).fill_null(False).to_numpy()
-        if repeats.any() and not repeats.all() and not _VALUE.fullmatch(layout.names[-1]):
-            sheet.skipped.append(counted(repeats.sum(), "repeated header"))
-            sheet.keep(~repeats)
+        if repeats.any() and not repeats.all() and not VALUE.fullmatch(layout.names[-1]):
+            sheet.drop(repeats, "repeating the header")
     return sheet
 
 
@@ -95,9 +92,9 @@ def _header_among(
     known = count_known(rows[first], request)
     # Details of the export, such as "Account, 123", can be as wide as a narrow table.
     for index in rest[:_MAX_PREAMBLE]:
-        is_set_apart = not any(rows[index - 1]) or any(map(_VALUE.fullmatch, rows[first]))
+        is_set_apart = not any(rows[index - 1]) or any(map(VALUE.fullmatch, rows[first]))
         found = count_known(rows[index], request)
-        is_words = not any(map(_VALUE.fullmatch, rows[index]))
+        is_words = not any(map(VALUE.fullmatch, rows[index]))
         if is_words and found > known and (is_set_apart or (found >= 2 and not known)):
             below = [rows[later] for later in full if later > index]
             if not _reappears(rows[index], below):
@@ -112,7 +109,7 @@ def _header_among(
 
 
 def _is_header(row: Row, below: list[Row], known: int, usually_named: bool, is_edges: bool) -> bool:
-    if len(row) > 2 and not _VALUE.fullmatch(row[0]) and _counts_from_zero(row[1:]):
+    if len(row) > 2 and not VALUE.fullmatch(row[0]) and _counts_from_zero(row[1:]):
         return not row[0] or bool(known) or len(row) > 3  # as pandas writes a matrix and its index
     if _counts_from_zero(row):
         # Without the index. In an edge list, though, 0 1 and 0 1 2 are likelier to be an edge.
@@ -127,9 +124,9 @@ def _is_header(row: Row, below: list[Row], known: int, usually_named: bool, is_e
     for position, cell in enumerate(row[:200]):
         cells = [other[position] for other in below if position < len(other) and other[position]]
         if cell and cells:
-            if all(map(_VALUE.fullmatch, cells[-20:])):
-                agrees |= bool(_VALUE.fullmatch(cell))
-                differs |= not _VALUE.fullmatch(cell)
+            if all(map(VALUE.fullmatch, cells[-20:])):
+                agrees |= bool(VALUE.fullmatch(cell))
+                differs |= not VALUE.fullmatch(cell)
             elif all(re.search(r"\d", other) for other in cells[-20:]):
                 agrees |= re.sub(r"\d+", "", cell) == re.sub(r"\d+", "", cells[-1])
                 differs |= not re.search(r"\d", cell)
@@ -138,7 +135,7 @@ def _is_header(row: Row, below: list[Row], known: int, usually_named: bool, is_e
                 differs |= "@" not in cell
     if differs or agrees:
         return differs
-    if any(map(_VALUE.fullmatch, row)) or _reappears(row, below):
+    if any(map(VALUE.fullmatch, row)) or _reappears(row, below):
         return False
     return bool(known) or usually_named
 

@@ -1,23 +1,37 @@
 """Choose a table's reader by its extension."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from data_contracts.errors import InvalidDataError, reading
 from data_contracts.limits import MAX_EDGES, MAX_FILE_BYTES, check_limit
 from data_contracts.memory import check_room, scoring_bytes
 from data_contracts.readers.sheets._delimited import read_delimited
+from data_contracts.readers.sheets._json_lines import read_json_lines
 from data_contracts.readers.sheets._layout import SheetRequest
 from data_contracts.readers.sheets._sheet import Sheet, sheet_of_frame
+from data_contracts.readers.sheets._streams import first_lines
 
-_TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist", ".el")
+_TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist", ".el", ".log")
+_JSON = (".jsonl", ".ndjson", ".json")
 _PARQUET = (".parquet", ".pq")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-TABLE_EXTENSIONS = (*_TEXT, ".gz", *_PARQUET, *_WORKBOOKS)
+TABLE_EXTENSIONS = (*_TEXT, *_JSON, ".gz", *_PARQUET, *_WORKBOOKS)
 _SMALLER = "leave out some columns, or score a part of the graph at a time"
+# Text that a reader of tables would take apart into nonsense, by how it starts.
+_NO_TABLES = {
+    r"\[\s*[\[{]": "it is a JSON array; save it as JSON lines, with one object on each line",
+    r"(?i)%%MatrixMarket": "it is a Matrix Market file; give it a name that ends in .mtx",
+    r"(?i)<(\?xml|!doctype|html)": "it is XML or HTML, and no table; export its rows as CSV",
+    r"(?i)(\*(vertices|network) |graph\s*\[|(strict )?(di)?graph\b[^\n]*\{)": (
+        "it is a Pajek, GML or DOT file; save the graph as GraphML or as a list of edges"
+    ),
+}
 _PEAK_PER_BYTE = 2.5  # of text, once its ids are numbered and its graph is scored
 
 
@@ -49,13 +63,34 @@ def open_sheet(table: object, what: str, request: SheetRequest) -> Sheet:
             from data_contracts.readers.sheets._workbook import read_workbook
 
             return read_workbook(path, request)
-        if extension in (*_TEXT, ".gz", ""):
-            return read_delimited(path, request)
+        if extension in (*_TEXT, *_JSON, ".gz", ""):
+            return _read_text(path, request)
         raise InvalidDataError(f"a table's name must end in one of {', '.join(TABLE_EXTENSIONS)}")
 
 
+def _read_text(path: Path, request: SheetRequest) -> Sheet:
+    """The first line decides how, since a name such as conn.log or part.gz does not tell."""
+    try:
+        lines = first_lines(path, request.encoding)
+        start = "".join(lines[:10]).lstrip()
+        if re.match(r'\{\s*"', start):
+            return read_json_lines(path, request.encoding)
+        for pattern, problem in _NO_TABLES.items():
+            if re.match(pattern, start):
+                raise InvalidDataError(problem)
+        return read_delimited(path, lines, request)
+    except (UnicodeError, pa.ArrowInvalid) as error:
+        if isinstance(error, UnicodeError) or "UTF8" in str(error):
+            raise InvalidDataError(
+                f"it is not {request.encoding} text; save it as UTF-8, or name its encoding, as "
+                "in --encoding cp1252 or --encoding utf-16"
+            ) from error
+        raise
+
+
 def _read_parquet(path: Path) -> Sheet:
-    with pq.ParquetFile(path) as file:
+    # In nanoseconds, Spark's old timestamps wrap around: 9999-12-31 would become 1816.
+    with pq.ParquetFile(path, coerce_int96_timestamp_unit="us") as file:
         num_rows = file.metadata.num_rows
         check_limit(num_rows, MAX_EDGES, "rows", "score a part of the graph at a time")
         groups = map(file.metadata.row_group, range(file.num_row_groups))

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
@@ -20,6 +21,9 @@ from data_contracts.threads import in_threads
 from data_contracts.wording import listed
 
 _PADDING = " \t\r\n\x00\xa0\ufeff"
+_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
+
+EMPTY = "empty"  # why a blank row was left out
 
 
 @dataclass
@@ -29,7 +33,12 @@ class Sheet:
     row_numbers: Array  # as the user's editor shows them
     has_header: bool = True
     separator: str | None = None
-    skipped: list[str] = field(default_factory=list)
+    is_two_sided: bool = False  # the file itself says that sources and targets are different things
+    lines_above: int = 0  # titles and the like, above the header
+    left_out: Counter[str] = field(default_factory=Counter)  # rows, by why they are gone
+
+    def __post_init__(self) -> None:
+        self.size_in_file = (len(self) + self.left_out.total(), len(self.columns))
 
     @classmethod
     def of(
@@ -50,11 +59,13 @@ class Sheet:
         """Its name without folders, which a report that is passed on should not reveal."""
         return PurePath(self.name).name
 
-    def keep(self, rows: Array) -> None:
-        if not rows.all():
-            mask = pa.array(rows)
+    def drop(self, rows: Array, why: str) -> None:
+        """Remove the rows that are true in `rows`, and count them. `why` follows the count."""
+        if rows.any():
+            mask = pa.array(~rows)
             self.columns = {name: cells.filter(mask) for name, cells in self.columns.items()}
-            self.row_numbers = self.row_numbers[rows]
+            self.row_numbers = self.row_numbers[~rows]
+            self.left_out[why] += int(rows.sum())
 
     def find(self, wanted: str) -> str | None:
         if wanted in self.columns:
@@ -116,6 +127,8 @@ def _cleaned(column: Any) -> pa.ChunkedArray:
             else values.map(str, "ignore")
         )
         return _cleaned(pa.array(values, from_pandas=True))
+    if cells.type in _BYTES or pa.types.is_fixed_size_binary(cells.type):
+        return _cleaned(_spelled_bytes(cells))
     if pa.types.is_floating(cells.type):
         cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
         empty = pc.is_nan(cells)
@@ -130,6 +143,19 @@ def _cleaned(column: Any) -> pa.ChunkedArray:
     return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
 
 
+def _spelled_bytes(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Some writers of Parquet store text as bytes. Other bytes, such as hashes, become hex."""
+    with suppress(pa.ArrowInvalid):
+        text = cells.cast(pa.string())
+        if not pc.any(pc.match_substring_regex(text, r"[\x00-\x08\x0e-\x1f]")).as_py():
+            return text
+    spellings = (
+        [None if cell is None else cell.hex() for cell in chunk.to_pylist()]
+        for chunk in cells.chunks
+    )
+    return pa.chunked_array(spellings, pa.string())
+
+
 def _is_tidy(cells: pa.Array) -> bool:
     """Whether each has some visible ASCII and nothing else. Signed, all other bytes are lower."""
     _, offsets, data = cells.buffers()
@@ -141,7 +167,17 @@ def _is_tidy(cells: pa.Array) -> bool:
 
 
 def _flattened(name: str, cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
-    """A column of equally long vectors, such as embeddings, becomes one column for each entry."""
+    """A column of equally long vectors, such as embeddings, becomes one column for each entry.
+
+    So does a column of records: `sender` with the fields `id` and `name` gives `sender.id`.
+    """
+    if pa.types.is_struct(cells.type):
+        parts = zip(cells.type.names, map(_cleaned, cells.flatten()), strict=True)
+        return {
+            inner_name: inner
+            for part_name, part in parts
+            for inner_name, inner in _flattened(f"{name}.{part_name}", part).items()
+        }
     if hasattr(cells.type, "value_field"):
         shortest, longest = pc.min_max(pc.list_value_length(cells)).as_py().values()
         if shortest and shortest == longest <= MAX_COLUMNS:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks. Formulas give their saved values, and macros never run."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +72,8 @@ def _chosen_sheet(workbook: CalamineWorkbook, request: SheetRequest, merged: boo
 
 def _text(cell: object) -> str:
     """Cells are typed by column later, since a workbook often mixes numbers and text in one."""
+    if isinstance(cell, timedelta):
+        cell = cell.total_seconds()
     if isinstance(cell, float):
         if cell.is_integer() and abs(cell) < 2**53:
             return str(int(cell))

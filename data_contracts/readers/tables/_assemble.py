@@ -8,20 +8,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from data_contracts.audit import Audit
+from data_contracts.audit import Audit, RowCount
 from data_contracts.graph import Array, Graph
+from data_contracts.id_spellings import comparable_ids
 from data_contracts.limits import MAX_FEATURE_MAGNITUDE
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
-from data_contracts.readers.cells import CellReader
+from data_contracts.readers.cells import CellReader, described, usable_columns
+from data_contracts.readers.events import read_events
+from data_contracts.readers.parties import (
+    Ends,
+    end_columns,
+    id_space,
+    prefixed,
+    read_edge_ids,
+    read_holder_column,
+)
 from data_contracts.readers.sheets import Sheet, as_text
-from data_contracts.readers.tables._columns import described, usable_columns
-from data_contracts.readers.tables._direction import settle_direction, with_sides_as_peers
-from data_contracts.readers.tables._edge_ids import prefixed, read_edge_ids
-from data_contracts.readers.tables._edge_records import edge_records
-from data_contracts.readers.tables._ends import end_columns
 from data_contracts.readers.tables._node_ids import check_overlap, node_id_column, read_node_ids
-from data_contracts.records import MIN_PEERS, Column, Records
+from data_contracts.readers.tables._sides import with_sides_as_peers
+from data_contracts.records import MIN_PEERS, NOBODY, Column, Records
 from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 
@@ -32,40 +38,43 @@ def graph_of_sheets(
     edges: Sheet, node_sheet: Callable[[], Sheet | None], options: ReadOptions
 ) -> Graph:
     """`node_sheet` is called late, so that it can be read while the edges' ids are numbered."""
-    audit = Audit()
-    _note_sheet(edges, audit)
+    audit, edge_names = Audit(), list(edges.columns)
     ends = end_columns(edges, options)
-    audit.inferred.append(f"each row is an edge from column {ends[0]} to column {ends[1]}")
-    ids, edge_index = read_edge_ids(edges, ends, options.bipartite, audit)
+    audit.inferred.append(
+        f"each row is an edge from column {ends.source} to column {ends.target} (--source and "
+        "--target override)"
+    )
+    read_holder_column(edges, ends, options, audit)
+    ids, positions, are_prefixed = read_edge_ids(edges, ends, options, audit)
+    for name in ends:
+        del edges.columns[name]  # their text is the largest thing in memory
     nodes = node_sheet()
-    _check_named_columns([edges] if nodes is None else [edges, nodes], options)
+    _check_named_columns(edges if nodes is None else nodes, edge_names, options)
     if nodes is not None:
-        _note_sheet(nodes, audit)
+        id_column, ids, rows = _joined(nodes, ids, ends if are_prefixed else None, options, audit)
     elif len(edges) == 0:
         raise edges.error("it has no rows, and no node table was given")
-    records = edge_records(edges, ends, options, audit)
-    edges.columns.clear()  # the ends' text is the largest thing in memory
-
-    if nodes is not None:
-        name, ids, rows = _joined(nodes, ids, ends if options.bipartite else None, options, audit)
     order = _id_order(ids)
+
+    records = read_events(edges, ends, _renumbered(positions, order), options, audit)
+    del positions
+    edges.columns.clear()
+    _note_rows(edges, audit)
     if nodes is not None:
-        records = _with_node_columns(records, nodes, name, rows[order], options, audit)
-    edge_index, records = settle_direction(_renumbered(edge_index, order), records, options, audit)
-    records = with_sides_as_peers(edge_index, len(ids), records, audit)
+        records = _with_node_columns(records, nodes, id_column, rows[order], options, audit)
+    edge_index = records.links()
     return Graph(
         x=np.empty((len(ids), 0)),
         edge_index=edge_index,
         node_ids=pd.Index(ids.take(order).to_pandas()),
-        records=records,
+        records=with_sides_as_peers(edge_index, len(ids), records, audit),
         audit=audit,
     )
 
 
 def with_node_sheet(graph: Graph, nodes: Sheet, options: ReadOptions) -> Graph:
     """Add a node table to a graph from a matrix, whose ids are its row numbers."""
-    _check_named_columns([nodes], options)
-    _note_sheet(nodes, graph.audit)
+    _check_named_columns(nodes, [], options)
     name, ids, rows = _joined(nodes, pa.array(graph.node_ids), None, options, graph.audit)
     if len(ids) > graph.num_nodes:
         raise nodes.error(
@@ -78,24 +87,35 @@ def with_node_sheet(graph: Graph, nodes: Sheet, options: ReadOptions) -> Graph:
     return Graph(x=graph.x, edge_index=graph.edge_index, records=records, audit=graph.audit)
 
 
-def _check_named_columns(sheets: list[Sheet], options: ReadOptions) -> None:
+def _check_named_columns(sheet: Sheet, other_names: list[str], options: ReadOptions) -> None:
+    """A column to exclude or include may be in this sheet, or among the other names."""
+    columns = list(dict.fromkeys([*other_names, *sheet.columns]))
+    keys = set(map(names.key_of, columns)) if options.exclude or options.include else set()
     for name in (*options.exclude, *options.include):
-        if not any(sheet.find(name) for sheet in sheets):
-            columns = listed((column for sheet in sheets for column in sheet.columns), 40)
-            raise sheets[-1].error(f"there is no column {name!r}; the columns are {columns}")
+        if names.key_of(str(name)) not in keys:
+            raise sheet.error(f"there is no column {name!r}; the columns are {listed(columns, 40)}")
 
 
-def _note_sheet(sheet: Sheet, audit: Audit) -> None:
-    header = "" if sheet.has_header else ", with no header"
-    size = f"{counted(len(sheet), 'row')} of {counted(len(sheet.columns), 'column')}"
-    audit.read.append(f"{sheet.title}: {size}{header}")
-    audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.skipped]
+def _note_rows(sheet: Sheet, audit: Audit) -> None:
+    """Say where each of a table's rows went, once no more will be dropped."""
+    total, width = sheet.size_in_file
+    audit.rows.append(RowCount(sheet.title, total, len(sheet), sheet.left_out))
+    note = f"{sheet.title}: {counted(total, 'row')} of {counted(width, 'column')}"
+    note += "" if sheet.has_header else ", with no header"
+    if sheet.left_out:
+        others = ", ".join(f"{count:,} {why}" for why, count in sheet.left_out.items())
+        note += f"; {len(sheet):,} used, {others}"
+    audit.read.append(note)
+    if sheet.lines_above:
+        audit.ignored.append(
+            f"in {sheet.title}, {counted(sheet.lines_above, 'line')} above the table"
+        )
 
 
 def _joined(
     nodes: Sheet,
     edge_ids: pa.Array,
-    sides: tuple[str, str] | None,
+    sides: Ends | None,
     options: ReadOptions,
     audit: Audit,
 ) -> tuple[str | None, pa.Array, Array]:
@@ -104,26 +124,24 @@ def _joined(
         raise nodes.error("it has no rows")
     name = options.node_id and nodes.require(options.node_id)
     if sides:
-        side = next(
-            (end for end in sides if nodes.find(end) and name in (None, nodes.find(end))), None
-        )
-        if side is None:
-            raise nodes.error(f"with --bipartite, its id column must be {sides[0]} or {sides[1]}")
-        name = nodes.require(side)
+        name, side = _column_of_a_side(nodes, sides, name)
         nodes.columns[name] = prefixed(side, nodes.columns[name])
     name = name or node_id_column(nodes, edge_ids)
     if name is None:
         listed_ids = pa.array(np.arange(len(nodes)))
         audit.inferred.append(f"{nodes.title} has no ids, so its rows are the nodes 0, 1, 2, ...")
     else:
-        listed_ids = read_node_ids(nodes, name, edge_ids, audit)
-        audit.inferred.append(f"column {name} is the node's id")
+        listed_ids = read_node_ids(nodes, name, edge_ids, options)
+        audit.inferred.append(f"column {name} is the node's id (--node-id overrides)")
     if len(edge_ids) == 0:
         edge_ids = edge_ids.cast(listed_ids.type)
     elif listed_ids.type != edge_ids.type:
         listed_ids, edge_ids = as_text(listed_ids), as_text(edge_ids)
 
-    rows = pc.index_in(edge_ids, listed_ids).fill_null(-1).to_numpy()
+    found = pc.index_in(edge_ids, listed_ids)
+    if found.null_count and not options.exact_ids:
+        found = pc.index_in(comparable_ids(edge_ids), comparable_ids(listed_ids))
+    rows = found.fill_null(-1).to_numpy()
     unlinked = np.flatnonzero(np.bincount(rows + 1, minlength=len(nodes) + 1)[1:] == 0)
     unlisted, unused = edge_ids.filter(rows < 0), listed_ids.take(unlinked)
     check_overlap(nodes, name or "", unlisted, unused, len(edge_ids) - len(unlisted))
@@ -135,6 +153,15 @@ def _joined(
     return name, pa.concat_arrays([edge_ids, unused]), np.append(rows, unlinked)
 
 
+def _column_of_a_side(nodes: Sheet, sides: Ends, given: str | None) -> tuple[str, str]:
+    """The node table's column of ids, and the end of the edges whose nodes it lists."""
+    for side in sides:
+        for name in [given] if given else nodes.columns:
+            if names.key_of(id_space(name)) == names.key_of(id_space(side)):
+                return name, side
+    raise nodes.error(f"with --bipartite, its id column must be {sides.source} or {sides.target}")
+
+
 def _id_order(ids: pa.Array) -> Array:
     """Shorter ids first, so that numbers written as text are in order too."""
     keys = {"length": pc.binary_length(ids)} if ids.type == pa.string() else {}
@@ -143,8 +170,8 @@ def _id_order(ids: pa.Array) -> Array:
 
 
 def _renumbered(edge_index: Array, order: Array) -> Array:
-    position, renumbered = np.empty(len(order), np.int32), np.empty(edge_index.shape, np.int64)
-    position[order] = np.arange(len(order))
+    position, renumbered = np.empty(len(order) + 1, np.int32), np.empty(edge_index.shape, np.int64)
+    position[order], position[NOBODY] = np.arange(len(order)), NOBODY
 
     def fill(start: int) -> None:
         edges = slice(start, start + _BLOCK_EDGES)
@@ -162,18 +189,19 @@ def _with_node_columns(
     options: ReadOptions,
     audit: Audit,
 ) -> Records:
-    peer_group = None
+    _note_rows(nodes, audit)
+    peer_group, reader = None, CellReader(nodes, options, audit)
     taken = [id_column] if id_column else []
     if options.peer_group:
         name = nodes.require(options.peer_group)
-        peer_group = CellReader(nodes, options, audit).category(name).take(rows)
+        peer_group = reader.category(name).take(rows)
         _note_peers(peer_group, audit)
         taken.append(name)
-    dates = {name for name in nodes.columns if names.mentions(name, frozenset({"date"}))}
-    options = replace(options, amount=None, time=None)
-    columns = usable_columns(nodes, taken, dates, options, audit, MAX_FEATURE_MAGNITUDE)
+    dates = {name for name in nodes.columns if names.mentions(name, {"date"})}
+    columns = usable_columns(reader, taken, dates, (), MAX_FEATURE_MAGNITUDE)
+    columns = [replace(column, name=reader.title(column.name)) for column in columns]
     if columns:
-        audit.inferred.append(f"the nodes' features are {described(columns)}")
+        audit.inferred.append(f"the nodes' features are {described(columns)} (--exclude overrides)")
 
     def reorder(position: int) -> None:  # in place, so that few copies are held at a time
         columns[position] = columns[position].take(rows)

@@ -6,18 +6,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from data_contracts.audit import Audit
-from data_contracts.readers import names
+from data_contracts.id_spellings import comparable_ids, loosely
+from data_contracts.read_options import ReadOptions
+from data_contracts.readers import names, terms
 from data_contracts.readers.cells import could_be_ids
+from data_contracts.readers.parties import id_cells, name_nobody, spelled_like
 from data_contracts.readers.sheets import Sheet, as_text
-from data_contracts.readers.tables._edge_ids import id_cells, spelled_like
 from data_contracts.wording import listed, quoted
 
 _SAMPLE = 1000
 _MAX_SEARCHED_COLUMNS = 2000
 _MIN_OVERLAP = 0.1  # of the smaller table's ids
 _MIN_UNNAMED_OVERLAP = 0.5  # whole numbers in any column may equal some ids by chance
-_TOTALS = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?")
 
 
 def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
@@ -59,20 +59,19 @@ def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
     return first
 
 
-def read_node_ids(nodes: Sheet, name: str, edge_ids: pa.Array, audit: Audit) -> pa.Array:
-    """Rows without an id, and a last row of totals, are dropped from the sheet."""
-    kept = nodes.columns[name].is_valid().to_numpy().copy()
-    last = str(nodes.columns[name][-1].as_py())
-    if _TOTALS.fullmatch(last) and pc.index(as_text(edge_ids), last).as_py() < 0:
-        kept[-1] = False
-    if not kept.any():
+def read_node_ids(nodes: Sheet, name: str, edge_ids: pa.Array, options: ReadOptions) -> pa.Array:
+    """Rows without an id or with a placeholder, and a last row of totals, leave the sheet."""
+    cells = id_cells(nodes, name).combine_chunks()
+    no_node = cells.is_null().to_numpy(zero_copy_only=False) | name_nobody(cells, options)
+    last = str(cells[-1].as_py())
+    no_node[-1] |= (
+        bool(re.match(terms.TOTALS, last)) and pc.index(as_text(edge_ids), last).as_py() < 0
+    )
+    if no_node.all():
         raise nodes.error("it holds no ids", name)
-    if not kept.all():
-        rows = listed(nodes.row_numbers[~kept], 3)
-        audit.ignored.append(f"in {nodes.title}, rows that name no node: {rows}")
-        nodes.keep(kept)
+    nodes.drop(no_node, "naming no node")
     ids = spelled_like(id_cells(nodes, name), edge_ids).combine_chunks()
-    _check_unique(nodes, name, ids)
+    _check_unique(nodes, name, ids if options.exact_ids else comparable_ids(ids))
     return ids
 
 
@@ -116,7 +115,7 @@ def check_overlap(
 
 
 def _loosely(ids: pa.Array) -> pa.Array:
-    return pc.utf8_ltrim(pc.utf8_lower(as_text(ids)), "0")
+    return loosely(as_text(ids))
 
 
 def _id_likeness(nodes: Sheet, name: str) -> int:

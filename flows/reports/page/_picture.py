@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from data_contracts.graph import Array, Graph
+from data_contracts.records import Records
 from data_contracts.wording import counted
 from gadmore_core import spelling
 
@@ -45,11 +46,11 @@ class Picture(NamedTuple):
 def picture_of(
     graph: Graph, members: Array, edges: Array, weight: Array, flagged: Array
 ) -> Picture:
-    """`edges` are those that touch a member, and `weight` is each one's amount or 1."""
-    directed, ends = graph.records.directed, graph.edge_index[:, edges]
+    """`edges` are those that touch a member, and `weight` is each one's comparable amount or 1."""
+    directed, ends = graph.records.directed, graph.event_ends[:, edges]
     source, target = ends if directed else np.sort(ends, axis=0)
-    pairs = pd.DataFrame({"source": source, "target": target, "weight": weight})
-    pairs = pairs[source != target].groupby(["source", "target"])["weight"].agg(["sum", "size"])
+    events = pd.DataFrame({"source": source, "target": target, "weight": weight}, index=edges)
+    pairs = events[source != target].groupby(["source", "target"])["weight"].agg(["sum", "size"])
     pairs = pairs.reset_index()
     from_member, to_member = (pairs[end].isin(members) for end in ("source", "target"))
     pairs["inside"] = from_member & to_member
@@ -82,7 +83,7 @@ def picture_of(
             Dot(place.real, place.imag, role, node_id, label, np.degrees(angles[node]) % 360)
         )
     drawn = pairs[pairs["other"].isin(places)].sort_values(["inside", "sum"])
-    lines = _lines(graph, drawn, places)
+    lines = _lines(graph, drawn, places, events)
     return Picture(dots, lines, directed, len(others), outside["other"].nunique())
 
 
@@ -98,7 +99,9 @@ def _around_the_ring(members: Array, links: pd.DataFrame) -> Array:
     return members[np.append(reached, np.setdiff1d(np.arange(len(members)), reached))]
 
 
-def _lines(graph: Graph, pairs: pd.DataFrame, places: dict[int, complex]) -> list[Line]:
+def _lines(
+    graph: Graph, pairs: pd.DataFrame, places: dict[int, complex], events: pd.DataFrame
+) -> list[Line]:
     records, lines = graph.records, []
     heaviest = pairs["sum"].max() if pairs["sum"].nunique() > 1 else np.inf
     for pair in pairs.itertuples():
@@ -109,10 +112,11 @@ def _lines(graph: Graph, pairs: pd.DataFrame, places: dict[int, complex]) -> lis
         role = "plain" if not records.directed else "out" if pair.outward else "in"
         ids = (str(graph.node_ids[node]) for node in (pair.source, pair.target))
         title = (" to " if records.directed else " and ").join(ids)
-        if records.edges_are_events:
+        if records.ends is not None:
             title += f": {counted(pair.size, 'edge')}"
         if records.amount:
-            title += f", {records.amount.name} {spelling.number(pair.sum)}"
+            own = _between(events, pair.source, pair.target)
+            title += f", {records.amount.name} {_total(records, own)}"
         width = 1 + 3 * (pair.sum / heaviest) ** 0.7
         lines.append(
             Line(
@@ -124,3 +128,21 @@ def _lines(graph: Graph, pairs: pd.DataFrame, places: dict[int, complex]) -> lis
             )
         )
     return lines
+
+
+def _between(events: pd.DataFrame, source: int, target: int) -> Array:
+    is_own = (events["source"].to_numpy() == source) & (events["target"].to_numpy() == target)
+    return events.index.to_numpy()[is_own]
+
+
+def _total(records: Records, events: Array) -> str:
+    """The sum of these events' amounts, or one sum for each currency."""
+    assert records.amount is not None
+    amounts = np.nan_to_num(records.amount.values[events])
+    if records.currency is None:
+        return spelling.number(amounts.sum())
+    sums = pd.Series(amounts).groupby(records.currency.values[events], dropna=False).sum()
+    return " and ".join(
+        f"{spelling.number(total)} {spelling.cell(records.currency, code)}"
+        for code, total in sums.items()
+    )

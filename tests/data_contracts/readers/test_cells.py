@@ -128,8 +128,6 @@ def test_codes_are_categories(name, cells):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (["1", "inf"], "column v, row 1: an infinite value"),
-        (["1,5", "-Infinity"], "column v, row 1: an infinite value"),
         ([1.5, 3e20], "column v, row 1: '3e.20' is not within the limit"),
         ([*"12345", "about 6"], "column v, row 5: 'about 6' is not a number"),
         (["31/01/2024"] * 5 + ["30/02/2024"], "row 5: '30/02/2024' is not a date"),

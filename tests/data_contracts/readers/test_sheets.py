@@ -10,7 +10,7 @@ import pytest
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.readers import read_graph
-from data_contracts.readers.sheets import _delimited
+from data_contracts.readers.sheets import _streams
 
 CLEAN = "from,to,amount\n007,12,1.5\n12,9,20\n9,007,3.25\n12,007,4\n"
 HEADER, *ROWS = CLEAN.splitlines()
@@ -154,7 +154,7 @@ def test_a_file_past_a_limit_is_refused(write, monkeypatch):
         read_graph(write("e.csv.gz", gzip.compress(b"0" * 2**23)))
     with pytest.raises(InvalidDataError, match="100,001 columns, and the limit is 100,000"):
         read_graph(write("e.csv", "1," * 100_000 + "1\n"))
-    monkeypatch.setattr(_delimited, "MAX_EDGES", 3)
+    monkeypatch.setattr(_streams, "MAX_EDGES", 3)
     with pytest.raises(InvalidDataError, match="4 rows or more, and the limit is 3"):
         read_graph(write("e.csv", CLEAN))
 

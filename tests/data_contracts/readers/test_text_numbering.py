@@ -1,8 +1,7 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-
-from data_contracts.readers.tables._text_numbering import numbered_text
+from data_contracts.readers.parties._text_numbering import numbered_text
 
 # Enough distinct texts of one length for some of their 31-bit hashes to collide.
 MANY = pa.array(np.random.default_rng(0).integers(10**6, 13 * 10**5, 500_000)).cast(pa.string())

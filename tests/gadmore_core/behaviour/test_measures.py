@@ -27,7 +27,7 @@ def test_counts_sums_extremes_and_bursts_agree_with_pandas(seed):
     edges = pd.DataFrame(dict(zip(("sender", "receiver", "amount", "day"), columns, strict=True)))
     graph = graph_of_rows(*edges.itertuples(index=False))
     measures = measures_of(graph)
-    edges["irregular"] = edges["amount"] * ~Events(graph).routine
+    edges["irregular"] = edges["amount"] * ~Events(graph.records, graph.num_nodes).routine
     edges = edges.query("sender != receiver")
 
     def busiest(days):
@@ -66,7 +66,9 @@ def test_only_a_burst_that_is_unlike_the_rest_surprises():
 )
 def test_regular_transfers_are_routine(amounts, days, routine):
     graph = graph_of_rows(*SPAN, *(("a", "b", *row) for row in zip(amounts, days, strict=True)))
-    assert Events(graph).routine[len(SPAN) :].tolist() == [routine] * len(days)
+    assert Events(graph.records, graph.num_nodes).routine[len(SPAN) :].tolist() == [routine] * len(
+        days
+    )
 
 
 def test_what_is_gathered_or_scattered_at_once_has_been_passed_on():

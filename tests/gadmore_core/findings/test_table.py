@@ -157,6 +157,8 @@ RING = [(f"n{node}", f"n{(node + 1) % 40}") for node in range(40)]
     [
         pytest.param([("a", "a", 1, 0), ("a", "a", 2, 1)], id="only self-loops"),
         pytest.param([("a", "b", 1, 0)], id="one edge"),
+        pytest.param([("a", "b", 1, 0), ("a", "b", -1, 1)], id="all cancelled"),
+        pytest.param([("a", "unknown", 1, 0), ("-", "b", 1, 1)], id="no links"),
         pytest.param(RING, id="no columns"),
         pytest.param([(*pair, 1e15 + n, n) for n, pair in enumerate(RING)], id="huge amounts"),
         pytest.param([(*pair, (n % 3) - 1, n) for n, pair in enumerate(RING)], id="zero, negative"),
@@ -167,7 +169,7 @@ RING = [(f"n{node}", f"n{(node + 1) % 40}") for node in range(40)]
 @pytest.mark.parametrize("undirected", [False, True])
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_degenerate_tables_get_finite_scores(detector, rows, undirected):
-    scores = detector.score(graph_of_rows(*rows, undirected=undirected))
+    scores = detector.score(graph_of_rows(*rows, undirected=undirected, negative="back"))
     assert np.isfinite(scores["score"]).all() and scores["reason"].str.len().all()
 
 

@@ -4,13 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
-import pyarrow as pa
 
-from data_contracts.audit import Audit
-from data_contracts.read_options import ReadOptions
-from data_contracts.readers import names
-from data_contracts.readers.cells import CellReader
-from data_contracts.readers.sheets import Sheet
+from data_contracts.readers import names, terms
+from data_contracts.readers.cells._typing import CellReader
 from data_contracts.records import Column
 from data_contracts.wording import listed
 
@@ -27,39 +23,40 @@ _KIND_NAMES = {
 
 
 def usable_columns(
-    sheet: Sheet,
+    reader: CellReader,
     ids: Collection[str],
     times: Collection[str],
-    options: ReadOptions,
-    audit: Audit,
+    wanted: Collection[str],
     largest: float,
 ) -> list[Column]:
-    """Typed, in an order that does not depend on the file's. The sheet's cells are used up.
+    """The columns besides `ids`, typed, in an order that does not depend on the file's.
 
-    Plain numbers in the columns `times` may be dates.
+    Plain numbers in the columns `times` may be dates. The columns `wanted` are used whatever
+    they look like. To free memory, only `ids` and the identifiers remain in the sheet.
     """
-    asked_for = (*options.include, options.amount, options.time, options.peer_group)
-    wanted = {sheet.find(name) for name in asked_for if name}
+    sheet, options = reader.sheet, reader.options
+    wanted = {*wanted, *filter(None, map(sheet.find, options.include))}
     excluded = {sheet.find(name) for name in options.exclude}
-    reader = CellReader(sheet, options, audit)
-    columns, left_out = [], defaultdict(list)
-    in_order = sorted(sheet.columns.keys() - set(ids), key=lambda n: (names.natural_order(n), n))
-    for name in reader.reading_ahead(in_order):
-        if name in excluded:
-            left_out["excluded"].append(name)
-        elif name not in wanted and (reason := _reason_in_name(name)):
-            left_out[reason].append(name)
-        elif (column := reader.column(name, as_date=name in times)) is None:
+    left_out: dict[str, list[str]] = defaultdict(list)
+    to_type: list[str] = []
+    for name in sorted(sheet.columns.keys() - set(ids), key=lambda n: (names.natural_order(n), n)):
+        reason = "excluded" if name in excluded else name not in wanted and _reason_in_name(name)
+        (left_out[reason] if reason else to_type).append(name)
+    columns = []
+    for name in reader.reading_ahead(to_type):
+        if (column := reader.column(name, as_date=name in times)) is None:
             left_out["no usable values"].append(name)
         elif name not in wanted and (reason := _reason_in_values(column)):
             left_out[reason].append(name)
-        elif column.kind == "text" or (column.kind == "number" and _is_code(name, name in wanted)):
-            columns.append(reader.category(name))
         else:
-            _check_magnitude(column, reader, largest)
-            columns.append(column)
-        sheet.columns[name] = pa.chunked_array([], pa.string())
-    audit.ignored += [f"{listed(found)}: {reason}" for reason, found in left_out.items()]
+            is_code = column.kind == "number" and _is_code(name, name in wanted)
+            columns.append(reader.category(name) if is_code or column.kind == "text" else column)
+            _check_magnitude(columns[-1], reader, largest)
+            del sheet.columns[name]
+    for reason, found in left_out.items():
+        reader.audit.ignored.append(f"{listed(map(reader.title, found))}: {reason}")
+        for name in found if reason != _IDENTIFIER else []:
+            del sheet.columns[name]
     return columns
 
 
@@ -82,7 +79,7 @@ def _reason_in_name(name: str) -> str | None:
 
 def _reason_in_values(column: Column) -> str | None:
     levels = {names.key_of(level) for level in column.levels[:10]}
-    if len(column.levels) <= 10 and levels & names.ANOMALOUS_CELLS:
+    if len(column.levels) <= 10 and levels & terms.ANOMALOUS:
         return _LABEL
     if names.mentions(column.name, names.MAY_LABEL):
         classes = np.unique(column.values[~np.isnan(column.values)])
@@ -108,7 +105,7 @@ def _numbers_identify(column: Column) -> bool:
     )
     is_long_code = low >= 1e9 and len(f"{low:.0f}") == len(f"{high:.0f}")
     is_counter = high - low + 1 == len(values) >= 20
-    if names.mentions(column.name, names.AMOUNT + names.TIME):
+    if names.mentions(column.name, {*names.MONEY, *names.QUANTITY, *names.TIME_UNITS}):
         return False
     if not (is_named or is_long_code or is_counter):
         return False

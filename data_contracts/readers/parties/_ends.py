@@ -3,30 +3,58 @@
 import re
 from collections.abc import Sequence
 from itertools import combinations, permutations
-
-import pyarrow.compute as pc
+from typing import Literal, NamedTuple
 
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names
 from data_contracts.readers.cells import could_be_ids
-from data_contracts.readers.sheets import Sheet, as_text
+from data_contracts.readers.parties._unnamed_ends import (
+    are_alike,
+    ends_by_position,
+    identifies_rows,
+)
+from data_contracts.readers.sheets import Sheet
 from data_contracts.wording import listed
 
 _Pair = tuple[str, str]
 
 _MAX_SEARCHED_COLUMNS = 60
-_MAX_UNNAMED_COLUMNS = 12
-_SAMPLE = 5000
-_MIN_SHARED = 5
 _ROLES = names.SOURCE | names.TARGET
 _NAMES_A_NODE = names.ID | names.MAY_IDENTIFY | names.COUNTERPARTS
-_DESCRIBES_AN_EDGE = names.LABEL | names.RATING | names.CODE | {*names.AMOUNT, *names.TIME}
-# Alone, these more often name an amount or a time than a node.
-_WEAK_ROLES = frozenset({"debit", "credit", "start", "end"})
-_KEYS = names.ID | names.ACTORS | {"acct", "node", "number", "no", "ip", "host", "h"}
+_DESCRIBES_AN_EDGE = names.LABEL | names.RATING | names.CODE | names.TIME_UNITS | names.FREE_TEXT
+_DESCRIBES_AN_EDGE |= {*names.MONEY, *names.QUANTITY, "currency", "ccy", "status", "sts"}
+# With no other words, these name an amount, a time or a direction more often than a node.
+_WEAK_ROLES = names.OUTGOING | names.INCOMING | names.DIRECTION | names.BALANCE
+_WEAK_ROLES |= {"start", "end", "ind", "indicator", "flag", "or"}
+_KEYS = names.ID | names.ACTORS | {"node", "number", "no", "ip", "host", "h"}
 
 
-def end_columns(sheet: Sheet, options: ReadOptions) -> _Pair:
+class Ends(NamedTuple):
+    """The names of the two columns."""
+
+    source: str
+    target: str
+
+    @property
+    def kind(self) -> Literal["payer", "statement", "holder", "unnamed"]:
+        """What the names say about who pays.
+
+        A sender surely pays, and the account of a statement may be paid as well. A customer is a
+        holder of whom either may be true. The names source and target say no more than numbers.
+        """
+        if self.source.isdigit() or names.mentions(self.target, {"target"}):
+            return "payer" if names.mentions(self.source, names.SENDER) else "unnamed"
+        if names.mentions(self.source, names.SOURCE):
+            return "payer"
+        is_account = names.mentions(self.source, names.ACCOUNT | {"iban"})
+        if names.mentions(self.target, names.OTHER_PARTY) or (
+            is_account and not names.mentions(self.target, names.COUNTERPARTS)
+        ):
+            return "statement"
+        return "holder"
+
+
+def end_columns(sheet: Sheet, options: ReadOptions) -> Ends:
     if len(sheet.columns) < 2:
         raise sheet.error(
             f"an edge table needs a column for each end, but has only {listed(sheet.columns)}"
@@ -47,75 +75,46 @@ def end_columns(sheet: Sheet, options: ReadOptions) -> _Pair:
             f"{f' ({choices})' if pairs else ''}; name them with --source and --target. "
             f"The columns are {listed(sheet.columns, 40)}"
         )
-    return pairs[0]
-
-
-def are_different_things(source: str, target: str) -> bool:
-    """As a user and a product are, even if both are called 17."""
-    return names.mentions(source, names.ACTORS) and (
-        names.mentions(target, names.OBJECTS) and not names.mentions(source, names.OBJECTS)
-    )
+    return Ends(*pairs[0])
 
 
 def _likely_pairs(sheet: Sheet, columns: list[str]) -> list[_Pair]:
     columns = [name for name in columns[:_MAX_SEARCHED_COLUMNS] if not names.is_row_number(name)]
     if not sheet.has_header or all(map(str.isdigit, columns)):
-        return _by_position(sheet, columns)
+        return ends_by_position(sheet, columns)
     subjects = [
         name
         for name in columns
         if not names.mentions(name, _DESCRIBES_AN_EDGE) and could_be_ids(sheet.columns[name])
     ]
-    strong = [name for name in subjects if names.key_of(name) not in _WEAK_ROLES]
+    strong = [name for name in subjects if not (len(name) > 1 and names.is_only(name, _WEAK_ROLES))]
     subjects = strong if len(strong) > 1 else subjects
-    of_nodes = [name for name in subjects if _is_only(name, _NAMES_A_NODE | _ROLES)]
-    if len(subjects) > 2:  # such as the edge's own id
-        subjects = [name for name in subjects if not _is_only(name, names.ID)]
-    return (
+    of_nodes = [name for name in subjects if names.is_only(name, _NAMES_A_NODE | _ROLES)]
+    named = (
         _preferring_keys(_by_role(of_nodes))
         or _numbered(of_nodes)
         or _preferring_keys(_two_sided(of_nodes))
         or _by_role(subjects)
         or _numbered(subjects)
-        or ([(subjects[0], subjects[1])] if len(subjects) == 2 else [])
-        or ([(columns[0], columns[1])] if len(columns) == 2 else [])
-        or _sharing_values(sheet, subjects)
     )
+    if named or len(columns) == 2:
+        return named or [_in_order(*columns)]
+    if len(subjects) > 2:  # such as the edge's own id
+        subjects = [name for name in subjects if not names.is_only(name, names.ID | names.EVENT)]
+    subjects = [name for name in subjects if not identifies_rows(sheet, name, subjects)]
+    if len(subjects) == 2:
+        return [_in_order(*subjects)]
+    return [_in_order(*pair) for pair in combinations(subjects, 2) if are_alike(sheet, *pair)]
 
 
-def _sharing_values(sheet: Sheet, columns: list[str]) -> list[_Pair]:
-    """Where the names say nothing. Short numbers, such as counts, coincide by chance."""
-    long = [
-        name
-        for name in columns
-        if pc.any(pc.match_substring_regex(as_text(sheet.columns[name][:100]), r"\D|.{5}")).as_py()
-    ]
-    return [pair for pair in combinations(long, 2) if _shared(sheet, *pair) > 0.1]
+def _in_order(first: str, second: str) -> _Pair:
+    """As in the file, unless one name alone tells, as in `payee,account`."""
 
+    def leaning(name: str) -> int:
+        is_target = names.mentions(name, names.TARGET | names.COUNTERPARTS)
+        return is_target - names.mentions(name, names.SOURCE)
 
-def _by_position(sheet: Sheet, columns: list[str]) -> list[_Pair]:
-    if len(columns) > _MAX_UNNAMED_COLUMNS:
-        raise sheet.error(
-            f"its {len(sheet.columns):,} columns without names look like a matrix; an edge table "
-            "has one row for each edge. If it is one, give --source 1 --target 2"
-        )
-    if len(columns) > 2 and could_be_ids(sheet.columns[columns[2]]):
-        first = as_text(sheet.columns[columns[0]][:_SAMPLE]).to_pylist()
-        counts_rows = first == list(map(str, range(len(first))))
-        if counts_rows and _shared(sheet, *columns[1:3]) > _shared(sheet, *columns[:2]):
-            return [(columns[1], columns[2])]
-    return [(columns[0], columns[1])] if len(columns) > 1 else []
-
-
-def _shared(sheet: Sheet, first: str, second: str) -> float:
-    """Of the values in either column's first rows, the share that both have; 0 if they are few."""
-    one, other = (pc.unique(as_text(sheet.columns[name][:_SAMPLE])) for name in (first, second))
-    both = pc.sum(pc.is_in(one, other), min_count=0).as_py()
-    return both / (len(one) + len(other) - both) if both >= _MIN_SHARED else 0
-
-
-def _is_only(name: str, vocabulary: frozenset[str]) -> bool:
-    return all(word in vocabulary or len(word) == 1 for word in names.words_in(name))
+    return (second, first) if leaning(first) > leaning(second) else (first, second)
 
 
 def _by_role(columns: Sequence[str]) -> list[_Pair]:
@@ -156,5 +155,7 @@ def _two_sided(columns: Sequence[str]) -> list[_Pair]:
     return [
         (first, second)
         for first, second in permutations(columns, 2)
-        if names.mentions(first, names.ACTORS) and names.mentions(second, names.COUNTERPARTS)
+        if names.mentions(first, names.ACTORS | {"iban"})
+        and not names.mentions(first, names.OTHER_PARTY)
+        and names.mentions(second, names.COUNTERPARTS)
     ]

@@ -1,0 +1,90 @@
+"""Rows that are copies of others because the export, or a part of it, was saved twice.
+
+A packet log repeats rows too, and each is a real event. The difference is that an export copies
+every row of a long stretch, and each of them equally often.
+"""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from data_contracts.graph import Array
+from data_contracts.readers import names
+from data_contracts.readers.events._draft import Draft
+from data_contracts.readers.events._matching import fingerprints, rows_with_twins
+from data_contracts.readers.events._table import overridden_by
+from data_contracts.readers.parties import numbered
+from data_contracts.readers.sheets import as_text
+from data_contracts.wording import counted
+
+_MIN_ROWS = 5  # distinct ones, for a whole table to count as copied
+_MIN_STRETCH = 20
+_EQUALLY_OFTEN = 0.9  # of a stretch's rows; the others may have been real repeats to begin with
+
+
+def whole_rows(draft: Draft, rows: Array) -> Array:
+    """A fingerprint of these rows' cells. Labels and excluded columns play no part."""
+    sheet = draft.table.sheet
+    texts = (
+        numbered(as_text(cells.take(rows)))[1]
+        for name, cells in sheet.columns.items()
+        if not (names.is_row_number(name) or pa.types.is_nested(cells.type))
+    )
+    return fingerprints([*draft.ends[:, rows], *(cells[rows] for cells in draft.cells), *texts])
+
+
+def merge_copies(draft: Draft) -> None:
+    options, records = draft.table.options, draft.records
+    keys = [*draft.ends, *(column.values for column in (records.amount, records.time) if column)]
+    if options.keep_repeats or not (
+        len(keys) > 2 or options.merge_repeats or _may_be_copied(draft)
+    ):
+        return
+    suspects = rows_with_twins(fingerprints(keys))
+    if len(suspects) == 0:
+        return
+    # Equal rows get the position of the first of them.
+    groups = pd.factorize(whole_rows(draft, suspects))[0]
+    first_rows = np.arange(draft.ends.shape[1])
+    first_rows[suspects] = suspects[np.unique(groups, return_index=True)[1]][groups]
+    counts = np.bincount(first_rows, minlength=len(first_rows))
+    real = np.minimum(counts, 1) if options.merge_repeats else _real_counts(draft, counts)
+    earlier = pd.Series(groups).groupby(groups).cumcount().to_numpy()
+    copies = suspects[earlier >= real[first_rows[suspects]]]
+    if len(copies):
+        draft.drop(copies, "copied")
+        draft.table.audit.merged.append(
+            f"{counted(len(copies), 'row')} exported more than once, and counted once "
+            + overridden_by("keep_repeats")
+        )
+    if left := real.sum() - np.count_nonzero(real):
+        repeats = f"{counted(left, 'row')} equal to another, counted as real repeats"
+        draft.table.note(repeats, "merge_repeats")
+
+
+def _may_be_copied(draft: Draft) -> bool:
+    """A quick test for a bare list of links: if all is copied, so is the first row."""
+    source, target = draft.ends
+    return bool(np.count_nonzero(target[source == source[:1]] == target[:1]) > 1)
+
+
+def _real_counts(draft: Draft, counts: Array) -> Array:
+    """How often each distinct row really happened. `counts` is zero at all but its first place."""
+    distinct, time = np.flatnonzero(counts), draft.records.time
+    if len(distinct) >= _MIN_ROWS:
+        counts = counts // np.gcd.reduce(counts[distinct])
+    if time is None or counts.max() == 1:
+        return counts
+    # Two overlapping exports share a period, or else some accounts, which follow each other.
+    times = draft.times
+    for order in (distinct[times[distinct].argsort(kind="stable")], distinct):
+        for copies in (3, 2):
+            is_multiple = counts[order] % copies == 0
+            edges = np.flatnonzero(np.diff(is_multiple, prepend=False, append=False))
+            for start, end in edges.reshape(-1, 2)[np.diff(edges)[::2] >= _MIN_STRETCH]:
+                stretch = order[start:end]
+                is_even = (counts[stretch] == copies).mean() >= _EQUALLY_OFTEN
+                # One sender may well pay a list of accounts twice within one moment.
+                if is_even and (np.ptp(times[stretch]) or np.ptp(draft.ends[0, stretch])):
+                    counts[stretch] //= copies
+    return counts
