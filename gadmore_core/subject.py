@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from data_contracts.graph import Array, Graph, Matrix
+from data_contracts.graph import Array, Graph
 from data_contracts.memory import check_graph_fits
 from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.behaviour import Behaviour, behaviour_of
-from gadmore_core.features import Peers, feature_matrix
+from gadmore_core.features import Attributes, Peers, attributes_of, listed_nodes, plain_matrix
 
 
 class Subject:
@@ -29,13 +29,19 @@ class Subject:
         return behaviour_of(self.graph, self.peers)
 
     @cached_property
-    def x(self) -> Matrix:
-        return feature_matrix(self.graph, self.peers)
+    def listed(self) -> Array | None:
+        """Which nodes have a row, if the node table leaves some out. Otherwise None."""
+        return listed_nodes(self.graph)
 
-    def as_matrices(self, *, with_behaviour: bool) -> Graph:
-        """The graph as a method takes it, with its tables' columns in `x`."""
-        x = self.x
-        if with_behaviour and self.behaviour.measures:
+    @cached_property
+    def attributes(self) -> list[Attributes]:
+        """The graph's features and its table's, without the nodes that the table leaves out."""
+        return attributes_of(self.graph, self.peers)
+
+    def as_matrices(self) -> Graph:
+        """The graph for a method that takes one full matrix of attributes and behaviour."""
+        x = plain_matrix(self.attributes, self.adjacency)
+        if self.behaviour.measures:
             x = np.column_stack([x, *self.behaviour.columns()])  # only tables have behaviour
         return self.graph if x is self.graph.x else Graph(x=x, edge_index=self.graph.edge_index)
 

@@ -48,6 +48,7 @@ class _Untrained(Method[Settings]):
 
 class Degree(_Untrained):
     name = "degree"
+    uses_features = False
 
     def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
         return PreparedGraph({"degree": without_loops(undirected_adjacency(graph)).sum(axis=1)}, {})

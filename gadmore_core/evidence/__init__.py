@@ -1,5 +1,6 @@
 """Named kinds of evidence that mean the same on any graph, each measured by a few signals."""
 
+from gadmore_core.evidence._coverage import level_contributions, with_table_signals
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._measure import NUM_TRAITS, Evidence, measure_evidence
 from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL, reconstruction_signal
@@ -14,6 +15,8 @@ __all__ = [
     "Evidence",
     "among_peers",
     "by_kind",
+    "level_contributions",
     "measure_evidence",
     "reconstruction_signal",
+    "with_table_signals",
 ]

@@ -2,18 +2,16 @@
 
 import numba
 import numpy as np
-from scipy import special
 
 from data_contracts.graph import Array
 from gadmore_core.evidence._blocks import block_strength
 from gadmore_core.evidence._edges import Edges
-from gadmore_core.evidence._likeness import Likeness
+from gadmore_core.evidence._likeness import Likeness, unexplained
 from gadmore_core.evidence._links import Links
 from gadmore_core.parallel import both, filled
 
 _ROUNDS = 4
 _NEGLIGIBLE_WEIGHT = 1e-4
-_LIKENESS_THAT_EXPLAINS = 1.5  # standard deviations, at which an edge is half expected
 
 
 def group_signals(edges: Edges, likeness: Likeness) -> dict[str, Array]:
@@ -43,7 +41,7 @@ def _unexpected(links: Links, degree: Array, likeness: Array) -> Array:
         expected = degree.take(links.tail[at]) * counts.take(links.head[at]) / total
         surprise = -np.log(-np.expm1(-expected))  # of this edge, given only the two degrees
         unpopular = np.minimum(1, surprise / np.log(1 + links.num_nodes))
-        return unpopular * special.ndtr(_LIKENESS_THAT_EXPLAINS - likeness[at])
+        return unpopular * unexplained(likeness[at])
 
     return filled(np.empty(len(likeness), dtype=np.float32), of_block)
 

@@ -10,9 +10,12 @@ from gadmore_core.evidence._attributes import attribute_signals
 from gadmore_core.evidence._connectivity import connectivity_signals
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._groups import group_signals
+from gadmore_core.evidence._listed_edges import ListedEdges
 from gadmore_core.evidence._neighbours import neighbour_signals
 from gadmore_core.evidence._profiles import profiles_of
-from gadmore_core.evidence._signals import calibrated, centre_and_spread
+from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL
+from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_spread
+from gadmore_core.features import for_all_nodes
 from gadmore_core.parallel import both, one_blas_thread, over_blocks
 
 NUM_TRAITS = 5
@@ -22,15 +25,24 @@ NUM_TRAITS = 5
 class Evidence:
     signals: dict[str, Array]  # each [num_nodes], calibrated
     traits: Array  # [NUM_TRAITS], what sort of graph this is
-    coordinates: Array  # [num_nodes, at most 128], the features in a form fit for learning
+    coordinates: Array  # [rows of x, at most 128], the features in a form fit for learning
     triangles: Array  # [num_nodes]
+    # [num_nodes, signals], true where a node lacks a signal. None if all nodes have attributes.
+    unmeasured: Array | None
 
 
 @one_blas_thread()
 def measure_evidence(
-    x: Matrix, adjacency: sparse.csr_array, *, for_learning: bool = True
+    x: Matrix,
+    adjacency: sparse.csr_array,
+    listed: Array | None = None,
+    *,
+    for_learning: bool = True,
 ) -> Evidence:
-    """`adjacency` is symmetric, 0/1 and without loops. Only learning needs the coordinates."""
+    """`adjacency` is symmetric, 0/1 and without loops. Only learning needs the coordinates.
+
+    If only some nodes have attributes, `listed` marks them, and `x` holds only their rows.
+    """
     edges = Edges(adjacency)
     # Triangles are counted on one core, so that is done meanwhile.
     profiles, _ = both(lambda: profiles_of(x), lambda: edges.in_triangles)
@@ -38,13 +50,16 @@ def measure_evidence(
     own, rank = attribute_signals(profiles), components.any(axis=0).sum()
     coordinates = profiles.coordinates if for_learning else np.empty((x.shape[0], 0))
     del profiles  # its arrays are as large as the features, or half that
-    among_neighbours, likeness = neighbour_signals(edges, components)
+    own = {name: for_all_nodes(values, listed) for name, values in own.items()}
+    components = for_all_nodes(components, listed, fill=0)
+    listed_edges = ListedEdges(edges, listed)
+    among_neighbours, likeness = neighbour_signals(listed_edges, components)
     del components
     raw = among_neighbours | own | group_signals(edges, likeness) | connectivity_signals(edges)
     traits = [
         float(are_words),
         np.log1p(rank),
-        likeness.of_ends.sum() / max(1, len(edges.tail)),  # homophily
+        likeness.homophily,
         np.median(raw["degree"]),
         np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
     ]
@@ -55,5 +70,16 @@ def measure_evidence(
         edges.num_nodes,
     )
     signals = {name: values for block in blocks for name, values in block.items()}
+    if listed is not None:
+        # The best match among a few neighbours is worse than among all, and the node's true best
+        # match may be unlisted. So this signal counts only for the share that was compared.
+        signals["unlike_any_neighbour"] *= listed_edges.count * edges.inverse_degree
     triangles = edges.sum_at_nodes(edges.triangles) / 2
-    return Evidence(signals, np.array(traits, dtype=np.float32), coordinates, triangles)
+    unmeasured = None if listed is None else _unmeasured(raw)
+    return Evidence(signals, np.array(traits, dtype=np.float32), coordinates, triangles, unmeasured)
+
+
+def _unmeasured(raw: dict[str, Array]) -> Array:
+    # The reconstruction model also compares a node with its neighbours, so it needs the same rows.
+    raw = raw | {RECONSTRUCTION_SIGNAL: raw["unlike_neighbours"]}
+    return np.stack([np.isnan(raw[name]) for name in SIGNALS], axis=1)

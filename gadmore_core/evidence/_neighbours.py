@@ -5,35 +5,40 @@ import numpy as np
 from data_contracts.cache_lines import empty_rows
 from data_contracts.graph import Array
 from gadmore_core.column_statistics import means_and_spreads
-from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, likeness_of
+from gadmore_core.evidence._listed_edges import ListedEdges
 from gadmore_core.evidence._vectors import lengths, normalise, row_dots
 from gadmore_core.parallel import filled
 
 
-def neighbour_signals(edges: Edges, components: Array) -> tuple[dict[str, Array], Likeness]:
+def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str, Array], Likeness]:
     """Cosines, negated, and the edges' likeness. A node with nobody to disagree with gets NaN.
 
-    `components` is used up.
+    `components` is zero for an unlisted node, and is used up.
     """
-    in_detail = edges.sum_at_nodes(edges.dots(_details(components))) * edges.inverse_degree
+    links = listed.links
+    in_detail = links.sum_at_nodes(links.dots(_details(components))) * listed.inverse_count
     unit = normalise(components)
-    near, cosine = edges.neighbour_mean(unit), edges.dots(unit)
+    near, cosine = listed.neighbour_mean(unit), links.dots(unit)
     cosines = {
         "unlike_neighbours": row_dots(unit, near),
         "unlike_in_detail": in_detail,
-        "unlike_second_neighbours": _to_second_neighbours(edges, unit, near),
-        "unlike_any_neighbour": edges.max_at_nodes(cosine, lowest=-1),
+        "unlike_any_neighbour": links.max_at_nodes(cosine, lowest=-1),
     }
-    signals = {name: np.where(edges.degree > 0, -value, np.nan) for name, value in cosines.items()}
-    return signals, likeness_of(edges, unit, near, cosine)
+    compared = listed.if_listed(listed.count, 0) > 0
+    signals = {name: np.where(compared, -value, np.nan) for name, value in cosines.items()}
+    signals["unlike_second_neighbours"] = -_to_second_neighbours(listed, unit, near)
+    return signals, likeness_of(listed, unit, near, cosine)
 
 
-def _to_second_neighbours(edges: Edges, unit: Array, near: Array) -> Array:
-    returning = edges.neighbour_mean(edges.inverse_degree)  # the two-step walks that come back
+def _to_second_neighbours(listed: ListedEdges, unit: Array, near: Array) -> Array:
+    """The node in between needs no attributes, so one side of a two-sided graph is compared too."""
+    edges = listed.edges
+    returning = edges.neighbour_mean(listed.inverse_count)  # the two-step walks that come back
     far = edges.neighbour_mean(near)
     filled(far, lambda rows: far[rows] - returning[rows, None] * unit[rows])
-    return np.where(returning < 0.999, row_dots(unit, far) / (lengths(far) + 1e-3), np.nan)
+    compared = (listed.if_listed(edges.degree, 0) > 0) & (returning < 0.999)
+    return np.where(compared, row_dots(unit, far) / (lengths(far) + 1e-3), np.nan)
 
 
 def _details(components: Array) -> Array:

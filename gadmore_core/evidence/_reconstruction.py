@@ -8,4 +8,5 @@ RECONSTRUCTION_SIGNAL = "reconstruction_error"
 
 
 def reconstruction_signal(errors: Array) -> Array:
-    return calibrated(RECONSTRUCTION_SIGNAL, log_size(errors))
+    """The errors, calibrated. There are none if no two nodes with attributes are linked."""
+    return calibrated(RECONSTRUCTION_SIGNAL, log_size(errors)) if len(errors) else errors

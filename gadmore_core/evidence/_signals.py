@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array
+from data_contracts.records import MIN_PEERS
 from gadmore_core.column_statistics import values_at_quantiles
 from gadmore_core.features import Peers
 from gadmore_core.parallel import one_blas_thread
@@ -19,6 +20,11 @@ class Signal:
     kind: str
     # In the signal's own units. It keeps round-off in a constant signal from looking like outliers.
     min_spread: float = 0.03
+
+    @property
+    def needs_attributes(self) -> bool:
+        """Whether only a node with attributes of its own can have this signal."""
+        return self.kind in ("reconstruction", "neighbours", "attributes")
 
 
 # Higher is more suspicious in each. The order is part of the model format.
@@ -46,7 +52,7 @@ def centre_and_spread(name: str, values: Array) -> tuple[float, float]:
     defined = values[~np.isnan(values)]
     if len(defined) == 0:
         return 0, SIGNALS[name].min_spread
-    centre, spread = _centre_and_spread(defined)
+    centre, spread = median_and_spread(defined)
     return centre, max(spread, SIGNALS[name].min_spread)
 
 
@@ -54,16 +60,23 @@ def calibrated(name: str, values: Array) -> Array:
     """Robust z-scores, compressed beyond 2. A node where the signal is undefined is typical."""
     centre, spread = centre_and_spread(name, values)
     z = np.nan_to_num((values - centre) / spread)
-    return _compressed(z)
+    return compressed(z)
 
 
 def among_peers(signals: Array, peers: Peers) -> Array:
-    """Calibrated signals `[nodes, signals]`, calibrated again within each group of peers."""
+    """Calibrated signals `[nodes, signals]`, calibrated again within each group of peers.
+
+    NaN marks a signal that a node lacks. It stays, and takes no part in the calibration.
+    """
     signals = signals.copy() if peers else signals
     for group in peers:
-        z = 2 * np.sinh(signals[group] / 2)
-        centre, spread = _centre_and_spread(z)
-        signals[group] = _compressed((z - centre) / np.maximum(spread, _MIN_PEER_SPREAD))
+        z = uncompressed(signals[group])
+        centre, spread = median_and_spread(z)
+        for index in np.flatnonzero(np.isnan(z).any(axis=0)):
+            known = z[~np.isnan(z[:, index]), index]
+            enough = len(known) >= MIN_PEERS
+            centre[index], spread[index] = median_and_spread(known) if enough else (0, 1)
+        signals[group] = compressed((z - centre) / np.maximum(spread, _MIN_PEER_SPREAD))
     return signals
 
 
@@ -75,10 +88,17 @@ def by_kind(contributions: Array) -> dict[str, Array]:
     return dict(zip(KINDS, membership @ contributions.T, strict=True))
 
 
-def _centre_and_spread(values: Array) -> tuple[Any, Any]:
+def median_and_spread(values: Array) -> tuple[Any, Any]:
+    """Of a vector or of each column. The spread is a robust standard deviation."""
     p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES)
     return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
 
 
-def _compressed(z: Array) -> Array:
+def compressed(z: Array) -> Array:
+    """Z-scores that grow only logarithmically beyond 2."""
     return (2 * np.arcsinh(z / 2)).astype(np.float32)
+
+
+def uncompressed(signals: Array) -> Array:
+    """The z-scores behind calibrated signals."""
+    return 2 * np.sinh(signals / 2)

@@ -34,6 +34,10 @@ class Peers:
     def __iter__(self) -> Iterator[Array]:
         return iter(self._groups)
 
+    def among(self, nodes: Array) -> "Peers":
+        """The groups that these nodes form on their own, numbered by position in `nodes`."""
+        return Peers(len(nodes), self.column and self.column.take(nodes))
+
     def each(self, judge: Callable[[Array], Any], values: Array) -> Array:
         """`judge` maps a group's values to one result for all, or one for each."""
         results = np.empty(self._num_nodes)

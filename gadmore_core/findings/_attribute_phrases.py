@@ -1,7 +1,6 @@
 """Which of a node's own features stand out, in the user's columns and units."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse, special
@@ -10,7 +9,7 @@ from data_contracts.graph import Array
 from data_contracts.records import Column
 from data_contracts.wording import counted, listed
 from gadmore_core import spelling
-from gadmore_core.features import dense, is_bag_of_words, unlisted_nodes
+from gadmore_core.features import Attributes, dense, for_all_nodes, is_bag_of_words
 from gadmore_core.parallel import over_blocks
 from gadmore_core.subject import Subject
 
@@ -27,25 +26,43 @@ def feature_phrases(subject: Subject) -> "WordPhrases | ColumnPhrases":
     graph = subject.graph
     columns = graph.records.node_columns
     if is_bag_of_words(graph.x):
-        return WordPhrases(subject, sparse.csr_array(graph.x), lambda i: f"feature {i}")
-    one_each = subject.x.shape[1] == len(columns) and not graph.x.shape[1]
-    if one_each and is_bag_of_words(subject.x):
-        return WordPhrases(subject, sparse.csr_array(subject.x), lambda i: columns[i].name)
+        return WordPhrases(subject, Attributes(graph.x), lambda i: f"feature {i}")
+    table = subject.attributes[0]
+    if table.x.shape[1] == len(columns) and not graph.x.shape[1] and is_bag_of_words(table.x):
+        return WordPhrases(subject, table, lambda i: columns[i].name)
     own = [Column(f"feature {i}", "number", values) for i, values in enumerate(dense(graph.x).T)]
     return ColumnPhrases(subject, [*own, *columns])
+
+
+def _neighbours(subject: Subject, node: int) -> Array:
+    adjacency = subject.adjacency
+    return adjacency.indices[adjacency.indptr[node] : adjacency.indptr[node + 1]]
+
+
+def _further_away(subject: Subject, node: int) -> str | None:
+    """A node whose neighbours have no attributes was compared only with the nodes beyond them."""
+    rows = subject.attributes[0].listed
+    if rows is None or rows[_neighbours(subject, node)].any():
+        return None
+    return "unlike the nodes that share its neighbours"
 
 
 class WordPhrases:
     """For many mostly empty columns, where what matters is which ones a node has."""
 
-    def __init__(self, subject: Subject, x: sparse.csr_array, name: Callable[[int], str]) -> None:
-        self._subject, self._name = subject, name
-        self._has = sparse.csr_array((np.ones(x.nnz, np.float32), x.indices, x.indptr), x.shape)
-        self._count = np.diff(x.indptr)
+    def __init__(self, subject: Subject, words: Attributes, name: Callable[[int], str]) -> None:
+        self._subject, self._name, self._listed = subject, name, words.listed
+        x = sparse.csr_array(words.x)
+        self._count = for_all_nodes(np.diff(x.indptr), words.listed, fill=0)
+        parts = (np.ones(x.nnz, np.float32), x.indices, np.append(0, self._count.cumsum()))
+        self._has = sparse.csr_array(parts, (len(self._count), x.shape[1]))
         self._frequency = np.bincount(x.indices, minlength=x.shape[1])
 
     def own(self, nodes: Array) -> list[str | None]:
-        typical = self._subject.peers.typical(self._count.astype(float))
+        count = self._count.astype(float)
+        if self._listed is not None:
+            count[~self._listed] = np.nan
+        typical = self._subject.peers.typical(count)
         phrases: list[str | None] = []
         for node in nodes:
             words = self._has.indices[self._has.indptr[node] : self._has.indptr[node + 1]]
@@ -56,21 +73,26 @@ class WordPhrases:
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:
-        linked = np.flatnonzero(np.diff(self._subject.adjacency.indptr))
-        typical = np.median(self._overlap(linked[:: 1 + len(linked) // 200]))
+        adjacency = self._subject.adjacency
+        is_linked = np.diff(adjacency.indptr) > 0
+        if self._listed is not None:
+            is_linked = self._listed & (adjacency @ self._listed > 0)
+        linked = np.flatnonzero(is_linked)
+        typical = np.median(self._overlap(linked[:: 1 + len(linked) // 200])) if len(linked) else 0
         return [
             f"its features overlap its neighbours' by {spelling.share(overlap)}, "
             f"typical {spelling.share(typical)}"
-            if overlap < 0.95 * typical
-            else None
-            for overlap in self._overlap(nodes)
+            if is_linked[node] and overlap < 0.95 * typical
+            else _further_away(self._subject, node)
+            for node, overlap in zip(nodes, self._overlap(nodes), strict=True)
         ]
 
     def _overlap(self, nodes: Array) -> Array:
         """The features that a node and a neighbour both have, of those that either has."""
         links = self._subject.adjacency[nodes]
         both = ((links @ self._has) * self._has[nodes]).sum(axis=1)
-        either = links.sum(axis=1) * self._count[nodes] + links @ self._count - both
+        others = links.sum(axis=1) if self._listed is None else links @ self._listed
+        either = others * self._count[nodes] + links @ self._count - both
         return both / np.maximum(either, 1)
 
 
@@ -79,6 +101,9 @@ class ColumnPhrases:
         self._subject, self._columns = subject, columns
         self._typical = [subject.peers.typical(column.values) for column in columns]
         self._shares: dict[int, Array] = {}
+        # For each column, the nodes that have a row in it, or None if all do.
+        self._listed: list[Array | None] = [None] * subject.graph.x.shape[1]
+        self._listed += [subject.listed] * len(subject.graph.records.node_columns)
 
     def own(self, nodes: Array) -> list[str | None]:
         if not self._columns:
@@ -96,12 +121,7 @@ class ColumnPhrases:
             self._subject.graph.num_nodes,
         )
         for node, named in zip(nodes, np.where(is_named, oddest, -1).T.tolist(), strict=True):
-            if self._is_unlisted[node]:
-                phrases.append("has no values in the node table")
-            else:
-                phrases.append(
-                    "; ".join(self._own_phrase(i, node) for i in named if i >= 0) or None
-                )
+            phrases.append("; ".join(self._own_phrase(i, node) for i in named if i >= 0) or None)
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:
@@ -116,7 +136,9 @@ class ColumnPhrases:
         pairs = sparse.csr_array((np.ones(len(row)), (row, column)), (len(nodes), len(others)))
         gaps = self._by_column(lambda index: self._gap(index, nodes, others, pairs), len(others))
         return [
-            self._neighbour_phrase(own.argmax(), node) if own.max() > 0 else None
+            self._neighbour_phrase(own.argmax(), node)
+            if own.max() > 0
+            else _further_away(self._subject, node)
             for node, own in zip(nodes, gaps.T, strict=True)
         ]
 
@@ -126,22 +148,27 @@ class ColumnPhrases:
 
         return np.concatenate(over_blocks(of_some, len(self._columns), num_cells))
 
-    @cached_property
-    def _is_unlisted(self) -> Array:
-        return unlisted_nodes(self._subject.graph)
+    def _of_listed(self, index: int, cells: Array) -> Array:
+        """A column's cells without those of the nodes that have no row."""
+        rows = self._listed[index]
+        return cells if rows is None else cells[rows]
+
+    def _sample(self, index: int, cells: Array) -> Array:
+        cells = self._of_listed(index, cells)
+        return cells[:: 1 + len(cells) // _SAMPLE]
 
     def _is_ordered(self, index: int) -> bool:
         return self._columns[index].kind not in ("category", "boolean")
 
     def _share(self, index: int, values: Array) -> Array:
-        """Of all nodes, how many have each of these categories or, in numbers, an empty cell."""
+        """The share of the rows with each of these categories or, in numbers, an empty cell."""
         ordered = self._is_ordered(index)
 
         def codes(cells: Array) -> Array:
             return np.where(np.isnan(cells), 0, 1 if ordered else cells + 1).astype(np.int64)
 
         if index not in self._shares:
-            cells = self._columns[index].values
+            cells = self._of_listed(index, self._columns[index].values)
             self._shares[index] = np.bincount(codes(cells)) / len(cells)
         return self._shares[index][codes(values)]
 
@@ -154,11 +181,17 @@ class ColumnPhrases:
         return (below + 1) / (2 * len(sample) + 2)
 
     def _oddity(self, index: int, nodes: Array) -> Array:
-        """In standard deviations of a normal distribution that is as rare."""
+        """In standard deviations of a normal distribution that is as rare. 0 without a row."""
+        rows = self._listed[index]
+        if rows is None:
+            return self._oddity_of_rows(index, nodes)
+        return for_all_nodes(self._oddity_of_rows(index, nodes[rows[nodes]]), rows[nodes], fill=0)
+
+    def _oddity_of_rows(self, index: int, nodes: Array) -> Array:
         cells, peers = self._columns[index].values, self._subject.peers
         if peers and self._is_ordered(index):
             cells = peers.standardised(cells)
-        values, sample = cells[nodes], cells[:: 1 + len(cells) // _SAMPLE]
+        values, sample = cells[nodes], self._sample(index, cells)
         empty = np.isnan(values)
         if not self._is_ordered(index) or np.isnan(sample).all():
             rarity = self._share(index, values) / np.median(self._share(index, sample))
@@ -177,7 +210,8 @@ class ColumnPhrases:
         own = spelling.named_cell(column, value)
         if np.isnan(value) or not self._is_ordered(index):
             share = self._share(index, column.values[[node]])[0]
-            return f"{own}, as in {spelling.share(share)} of nodes"
+            whole = "nodes" if self._listed[index] is None else "listed nodes"
+            return f"{own}, as in {spelling.share(share)} of {whole}"
         typical = spelling.cell(column, self._typical[index](node))
         return f"{own}, {compared(self._subject, node, typical)}"
 
@@ -188,8 +222,7 @@ class ColumnPhrases:
         known = ~np.isnan(theirs)
         count = np.diff(pairs.indptr) if known.all() else pairs @ known
         if self._is_ordered(index):
-            sample = cells[:: 1 + len(cells) // _SAMPLE]
-            position = self._position(sample, np.append(own, theirs))
+            position = self._position(self._sample(index, cells), np.append(own, theirs))
             total = position[: len(own)] * count - pairs @ (position[len(own) :] * known)
         else:
             same = theirs[pairs.indices] == own.repeat(np.diff(pairs.indptr))
@@ -197,13 +230,14 @@ class ColumnPhrases:
         return np.abs(total).round(9) * ~np.isnan(own) / np.maximum(count, 1)
 
     def _neighbour_phrase(self, index: int, node: int) -> str:
-        column, adjacency = self._columns[index], self._subject.adjacency
-        theirs = column.values[
-            adjacency.indices[adjacency.indptr[node] : adjacency.indptr[node + 1]]
-        ]
+        column, rows = self._columns[index], self._listed[index]
+        around, noun = _neighbours(self._subject, node), "neighbour"
+        if rows is not None and not rows[around].all():
+            around, noun = around[rows[around]], "listed neighbour"
+        theirs = column.values[around]
         own = spelling.named_cell(column, column.values[node])
         if self._is_ordered(index):
             theirs = np.sort(theirs[~np.isnan(theirs)])
             return f"{own}, its neighbours' {spelling.cell(column, theirs[(len(theirs) - 1) // 2])}"
         unlike = (theirs != column.values[node]).sum()
-        return f"{own}, unlike {unlike:,} of {counted(len(theirs), 'neighbour')}"
+        return f"{own}, unlike {unlike:,} of {counted(len(theirs), noun)}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.epochs import EpochListener
+from gadmore_core.features import levelled_scores
 from gadmore_core.paper_options import PaperOptions
 from gadmore_core.settings import Settings
 from gadmore_core.subject import Assessment, Subject
@@ -31,6 +32,7 @@ class Method(ABC, Generic[MethodSettings]):
     default_settings: MethodSettings
     uses_source_labels = False  # if so, it is trained by `fit_with_labels`
     takes_shots = False  # if so, it is evaluated by `score_with_shots`
+    uses_features = True  # if not, a node table cannot change its scores
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
         """`changes` replaces default settings, by dotted name."""
@@ -71,7 +73,7 @@ class Method(ABC, Generic[MethodSettings]):
 
     def prepare_subject(self, subject: Subject) -> PreparedGraph:
         """A user's graph, whose edges' behaviour becomes features."""
-        return self.prepare(subject.as_matrices(with_behaviour=True), PaperOptions())
+        return self.prepare(subject.as_matrices(), PaperOptions())
 
     def assess(self, subject: Subject, known: "KnownNodes | None" = None) -> Assessment:
         """Score a user's graph, after learning from some of its labels if they are given."""
@@ -79,7 +81,10 @@ class Method(ABC, Generic[MethodSettings]):
             raise InvalidSettingError(
                 f"the method {self.name} cannot learn from labels; gadmore-plus can"
             )
-        return Assessment(*self.explain(self.prepare_subject(subject)))
+        scores, parts = self.explain(self.prepare_subject(subject))
+        if self.uses_features and (listed := subject.listed) is not None:
+            scores = levelled_scores(scores, listed)
+        return Assessment(scores, parts)
 
     @abstractmethod
     def state(self) -> dict[str, Array]:

@@ -18,12 +18,13 @@ def test_each_kind_of_column_becomes_numbers():
         }
     )
     graph = read_graph(pd.DataFrame({"source": ["a"], "target": ["unlisted"]}), nodes)
-    assert Subject(graph).x.tolist() == [
-        # age, no age, US, NA, days before the latest, not in the table
-        [30, 0, 1, 0, 10, 0],
-        [40, 1, 0, 1, 0, 0],
-        [50, 0, 1, 0, 1, 0],
-        [40, 0, 1, 0, 1, 1],
+    (table,) = Subject(graph).attributes
+    assert table.listed.tolist() == [True, True, True, False]
+    assert table.x.tolist() == [
+        # age, no age, US, NA, days before the latest
+        [30, 0, 1, 0, 10],
+        [40, 1, 0, 1, 0],
+        [50, 0, 1, 0, 1],
     ]
 
 
@@ -50,5 +51,12 @@ def test_no_level_of_an_evenly_spread_category_stands_out():
     ids = np.arange(400)
     nodes = pd.DataFrame({"id": ids, "branch": [f"b{node % 37}" for node in ids]})
     nodes.loc[0, "branch"] = "rare"
-    x = Subject(read_graph(pd.DataFrame({"from": ids, "to": ids[::-1]}), nodes)).x
+    x = Subject(read_graph(pd.DataFrame({"from": ids, "to": ids[::-1]}), nodes)).attributes[0].x
     assert np.flatnonzero(x.any(axis=1)).tolist() == [0]
+
+
+def test_a_full_matrix_fills_a_row_from_the_neighbours_or_else_the_table():
+    edges = pd.DataFrame({"source": ["a", "b", "d"], "target": ["d", "d", "e"]})
+    nodes = pd.DataFrame({"id": ["a", "b", "c"], "age": [20, 30, 70]})
+    x = Subject(read_graph(edges, nodes)).as_matrices().x
+    assert x[:, 0].tolist() == [20, 30, 70, 25, 40]
