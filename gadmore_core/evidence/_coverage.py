@@ -10,12 +10,13 @@ def with_table_signals(signals: Array, of_table: Array) -> Array:
     """Merge the signals `[nodes, signals]` of a graph's own features with its partial table's.
 
     A node gets the higher of the two. That gives listed nodes two chances to stand out, so their
-    results are brought back to the median and spread that they had without the table.
+    results are brought back to the median and spread that they had without the table. Neighbours
+    are compared on the graph's own features alone, since those cover all of them.
     """
     merged = signals.copy()
     for index, signal in enumerate(SIGNALS.values()):
         nodes = np.flatnonzero(~np.isnan(of_table[:, index]))
-        if not (signal.needs_attributes and of_table[nodes, index].any()):
+        if not (signal.kind in ("reconstruction", "attributes") and of_table[nodes, index].any()):
             continue
         if not signals[:, index].any():  # words, for example, never have an extreme value
             merged[:, index] = of_table[:, index]

@@ -11,7 +11,7 @@ from gadmore_core.evidence._connectivity import connectivity_signals
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._groups import group_signals
 from gadmore_core.evidence._listed_edges import ListedEdges
-from gadmore_core.evidence._neighbours import neighbour_signals
+from gadmore_core.evidence._neighbours import compared_shares, neighbour_signals
 from gadmore_core.evidence._profiles import profiles_of
 from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL
 from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_spread
@@ -71,9 +71,9 @@ def measure_evidence(
     )
     signals = {name: values for block in blocks for name, values in block.items()}
     if listed is not None:
-        # The best match among a few neighbours is worse than among all, and the node's true best
-        # match may be unlisted. So this signal counts only for the share that was compared.
-        signals["unlike_any_neighbour"] *= listed_edges.count * edges.inverse_degree
+        # A comparison with 1 neighbour in 20 says little about the neighbourhood, either way.
+        for name, share in compared_shares(listed_edges).items():
+            signals[name] *= share
     triangles = edges.sum_at_nodes(edges.triangles) / 2
     unmeasured = None if listed is None else _unmeasured(raw)
     return Evidence(signals, np.array(traits, dtype=np.float32), coordinates, triangles, unmeasured)

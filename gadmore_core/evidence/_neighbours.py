@@ -31,6 +31,17 @@ def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str,
     return signals, likeness_of(listed, unit, near, cosine)
 
 
+def compared_shares(listed: ListedEdges) -> dict[str, Array]:
+    """For each signal and listed node, the share of its surroundings that could be compared."""
+    edges = listed.edges
+    first = listed.count * edges.inverse_degree
+    # Each neighbour leads on to its other neighbours, of which a listed node is not one.
+    onward = np.maximum(listed.count - 1, 0) / np.maximum(edges.degree - 1, 1)
+    second = edges.neighbour_mean(onward) / np.maximum(edges.neighbour_mean(edges.degree > 1), 1e-9)
+    direct = ("unlike_neighbours", "unlike_in_detail", "unlike_any_neighbour")
+    return dict.fromkeys(direct, first) | {"unlike_second_neighbours": second}
+
+
 def _to_second_neighbours(listed: ListedEdges, unit: Array, near: Array) -> Array:
     """The node in between needs no attributes, so one side of a two-sided graph is compared too."""
     edges = listed.edges

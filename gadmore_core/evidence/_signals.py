@@ -21,11 +21,6 @@ class Signal:
     # In the signal's own units. It keeps round-off in a constant signal from looking like outliers.
     min_spread: float = 0.03
 
-    @property
-    def needs_attributes(self) -> bool:
-        """Whether only a node with attributes of its own can have this signal."""
-        return self.kind in ("reconstruction", "neighbours", "attributes")
-
 
 # Higher is more suspicious in each. The order is part of the model format.
 SIGNALS = {

@@ -1,6 +1,7 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+
 from data_contracts.readers.parties._text_numbering import numbered_text
 
 # Enough distinct texts of one length for some of their 31-bit hashes to collide.

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 NUM_NODES = 4000
 NO_FEATURES = np.empty((NUM_NODES, 0))
 OF_ATTRIBUTES = ["reconstruction", "neighbours", "attributes"]
+OF_LINKS = ["groups", "connectivity"]
 
 
 def planted(**settings):
@@ -65,22 +66,18 @@ def table_of(detector, graph):
 @pytest.mark.parametrize("by_degree", [False, True])
 @pytest.mark.parametrize("width", [1, 4])
 @pytest.mark.parametrize("share", [0.05, 0.5, 0.99])
-def test_a_row_of_noise_neither_raises_nor_lowers_a_node(
-    detector, request, share, width, by_degree
-):
-    gaps = []
-    for seed in range(12 if share == 0.99 else 1):  # one draw's 40 unlisted nodes are too few
+def test_a_row_of_noise_neither_raises_nor_lowers_a_node(detector, share, width, by_degree):
+    gains, gaps = [], []
+    for seed in range(6 if share == 0.99 else 1):  # one draw's 40 unlisted nodes are too few
         listed, table = some_nodes(share, by_degree, seed), noise(width, seed)
-        found = table_of(detector, with_table(table, listed))
-        scores, complete = found["score"].to_numpy(), by_node(detector, with_table(table, True))
-        change = scores - complete
-        gaps.append(change[listed & NORMAL].mean() - change[~listed & NORMAL].mean())
-        assert auroc(scores, TASK.labels) > auroc(complete, TASK.labels) - 0.01
+        found, complete = (table_of(detector, with_table(table, rows)) for rows in (listed, True))
+        assert auroc(found["score"], TASK.labels) > auroc(complete["score"], TASK.labels) - 0.01
         assert not found.loc[~listed, OF_ATTRIBUTES].to_numpy().any()
-    if (share, width, by_degree) == (0.99, 1, True):
-        reason = "any one-column table raises nodes with one neighbour, and these escape that"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
-    assert abs(np.mean(gaps)) < 0.15
+        gains.append(found.loc[listed & NORMAL, OF_ATTRIBUTES].sum(axis=1).mean())
+        change = (found[OF_LINKS] - complete[OF_LINKS]).sum(axis=1)
+        gaps.append(change[listed & NORMAL].mean() - change[~listed & NORMAL].mean())
+    assert abs(np.mean(gains)) < 0.05
+    assert abs(np.mean(gaps)) < 0.05
 
 
 def test_neighbours_without_rows_neither_raise_nor_lower_a_node(detector):
@@ -97,14 +94,14 @@ def test_listed_nodes_get_the_attribute_signals_that_they_would_get_alone():
     edges = (listed.cumsum() - 1)[EDGES[:, listed[EDGES].all(axis=0)]]
     graphs = with_table(TASK.graph.x, listed), Graph(x=TASK.graph.x[listed], edge_index=edges)
     found, alone = (method.prepare_subject(Subject(graph)) for graph in graphs)
-    for name in (
-        "magnitude",
-        "rare_values",
-        "extreme_value",
-        "unlike_neighbours",
-        "unlike_in_detail",
-    ):
-        np.testing.assert_allclose(found.columns[name][listed], alone.columns[name], atol=1e-3)
+    links = Subject(TASK.graph).adjacency
+    compared = (links @ listed / np.maximum(links.sum(axis=1), 1))[listed]
+    shares = dict.fromkeys(("magnitude", "rare_values", "extreme_value"), 1)
+    for name, share in (
+        shares | {"unlike_neighbours": compared, "unlike_in_detail": compared}
+    ).items():
+        expected = share * alone.columns[name]
+        np.testing.assert_allclose(found.columns[name][listed], expected, atol=1e-3)
     np.testing.assert_allclose(found.matrices["aligned.hops"], alone.matrices["aligned.hops"])
     np.testing.assert_allclose(found.matrices["traits"][:3], alone.matrices["traits"][:3], atol=0.1)
 
