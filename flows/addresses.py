@@ -2,6 +2,8 @@
 
 from urllib.parse import urlsplit
 
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
 
 def is_web_address(location: str) -> bool:
     return location.lower().startswith(("http://", "https://"))

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from data_contracts.errors import UnavailableError
-from flows.addresses import without_credentials
+from flows.addresses import LOOPBACK, without_credentials
 from flows.code_version import code_version
 from flows.home import home
 from flows.mlflow_address import tracking_uri
@@ -14,7 +14,6 @@ from flows.progress import log
 SCHEDULER_VARIABLE = "GADMORE_DASK_SCHEDULER"
 
 _WAIT_SECONDS = 120
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def check_workers(client: Any, prefect_api: str) -> None:
@@ -48,6 +47,6 @@ def mismatch(ours: dict[str, str], theirs: dict[str, str], prefect_api: str) -> 
         return None
     servers = {"MLFLOW_TRACKING_URI": ours["MLFLOW_TRACKING_URI"], "PREFECT_API_URL": prefect_api}
     for name, address in servers.items():
-        if (urlsplit(address).hostname or "localhost") in _LOOPBACK:
+        if (urlsplit(address).hostname or "localhost") in LOOPBACK:
             return f"is on another machine, so {name} must name a server that both can reach"
     return None

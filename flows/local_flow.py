@@ -15,6 +15,7 @@ from flows import children
 from flows.addresses import without_credentials
 from flows.home import room_at_home
 from flows.progress import log, show_log_lines
+from flows.proxies import check_proxy
 from flows.service.prefect_server import prefect_environment, starting_prefect
 from flows.service.processes import HOST
 
@@ -25,6 +26,7 @@ def run_flow(entrypoint: str, **parameters: Any) -> Any:
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_EXTRA_LOGGERS", log.name)
     show_log_lines()
+    check_proxy()
     with room_at_home():
         if address := os.environ.get("PREFECT_API_URL"):
             _check_named_server(address)

@@ -14,12 +14,14 @@ from flows.cli._benchmark import add_benchmark, add_study
 from flows.cli._score import add_score
 from flows.cli._service import add_retrain, add_rollback, add_up
 from flows.cli._train import add_train
+from flows.proxies import bypass_proxy_on_loopback
 
 _USER_MISTAKE, _FAILURE = 2, 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    bypass_proxy_on_loopback()
     # Like Ctrl-C, so that the private Prefect server is stopped on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # an id may be beyond the terminal's encoding

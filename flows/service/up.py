@@ -1,6 +1,7 @@
 """Start everything, in order, and keep watch until a signal or a failure."""
 
 import os
+import shlex
 import signal
 import socket
 import time
@@ -17,6 +18,7 @@ from flows import children
 from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file, room_at_home
 from flows.mlflow_address import artifact_root, tracking_uri
+from flows.proxies import check_proxy, uses_proxy
 from flows.retraining.request import default_folder
 from flows.service.deployments import POOL, deploy, settle_runs
 from flows.service.prefect_server import prefect_environment, starting_prefect
@@ -43,6 +45,7 @@ class Service:
 
 def serve(service: Service) -> None:
     """Returns after Ctrl-C or SIGTERM, once every child has stopped."""
+    check_proxy()
     _settle_tracking_uri(service)
     with room_at_home(), _alone_at_home(service), ExitStack() as stack:
         children.stop_orphans()
@@ -155,6 +158,8 @@ def _greeting(service: Service) -> str:
     mlflow = service.mlflow_url if _serves_mlflow() else without_credentials(tracking_uri())
     has_password = "PREFECT_SERVER_API_AUTH_STRING" in os.environ
     password = "\n  export PREFECT_API_AUTH_STRING=USER:PASSWORD" if has_password else ""
+    # The commands prefect and mlflow would otherwise send their requests to the proxy.
+    exempt = f"\n  export no_proxy={shlex.quote(os.environ['no_proxy'])}" if uses_proxy() else ""
     return f"""
 Prefect     {service.prefect_url}
 MLflow      {mlflow.rstrip("/")}/#/experiments?workflowType=machine_learning
@@ -164,7 +169,7 @@ Logs        {log_folder()}
 
 In another terminal:
   export PREFECT_API_URL={service.prefect_url}/api{password}
-  export MLFLOW_TRACKING_URI={mlflow}
+  export MLFLOW_TRACKING_URI={mlflow}{exempt}
   prefect deployment run gadmore/retrain --watch
 
 Ready. Ctrl-C stops everything."""

@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 from flows.cli import main
 from gadmore_core import Detector, read_graph
+from tests.flows.recording_server import recording_server, with_proxies
 from tests.support import SCRIPTS, run_command, user_environment
 
 TARGETS = ["generated-citations", "generated-social", "generated-accounts"]
@@ -18,21 +19,25 @@ TARGETS = ["generated-citations", "generated-social", "generated-accounts"]
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    """Two runs on one home, from a folder that holds an unrelated `flows` package."""
+    """Two runs on one home, behind a proxy, from a folder that holds an unrelated `flows`."""
     home, work = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
     (work / "flows").mkdir()
     (work / "flows" / "__init__.py").write_text("raise SystemExit('the wrong flows')")
     outputs = []
-    for seeds, name in ((2, "first"), (1, "second")):
-        arguments = ("--suite", "demo", "--methods", "gadmore", "--seeds", seeds, "-o", name)
-        done = run_command("gadmore", "benchmark", *arguments, env=user_environment(home), cwd=work)
-        assert done.returncode == 0, done.stderr
-        outputs.append(done)
+    with recording_server() as proxy:
+        env = with_proxies(user_environment(home), HTTP_PROXY=proxy.url)
+        for seeds, name in ((2, "first"), (1, "second")):
+            arguments = ("--suite", "demo", "--methods", "gadmore", "--seeds", seeds, "-o", name)
+            done = run_command("gadmore", "benchmark", *arguments, env=env, cwd=work)
+            assert done.returncode == 0, done.stderr
+            outputs.append(done)
 
     client = MlflowClient(f"sqlite:///{home}/mlflow.db")
     experiment = client.get_experiment_by_name("gadmore-benchmark").experiment_id
     runs = client.search_runs([experiment], order_by=["start_time"])
-    return SimpleNamespace(home=home, work=work, outputs=outputs, client=client, runs=runs)
+    return SimpleNamespace(
+        home=home, work=work, outputs=outputs, client=client, runs=runs, proxy=proxy
+    )
 
 
 def artifact(run, name):
@@ -46,6 +51,10 @@ def test_it_shows_progress_a_table_and_how_to_open_mlflow(demo):
     assert all(text in done.stdout for text in [*TARGETS, "AUROC", "mean of 3", "are generated"])
     assert f"--backend-store-uri sqlite:///{demo.home}/mlflow.db" in done.stdout
     assert sorted(path.name for path in demo.work.iterdir()) == ["first", "flows", "second"]
+
+
+def test_the_private_servers_traffic_and_password_never_reach_the_proxy(demo):
+    assert demo.proxy.requests == []
 
 
 def test_the_results_have_one_row_per_method_graph_and_seed(demo):

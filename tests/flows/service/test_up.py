@@ -17,6 +17,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from gadmore_core import Detector, read_graph
+from tests.flows.recording_server import recording_server, with_proxies
 from tests.support import (
     EXAMPLE,
     ROOT,
@@ -35,19 +36,27 @@ CHAMPION = "models:/gadmore@champion"
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    """Started from a folder that holds an unrelated `flows` package."""
+def proxy():
+    with recording_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory, proxy):
+    """Started behind a proxy, from a folder that holds an unrelated `flows` package."""
     home, work = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
     (work / "flows").mkdir()
     (work / "flows" / "__init__.py").write_text("raise SystemExit('the wrong flows')")
     prefect, mlflow = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
     up = ("up", "--prefect-port", httpx.URL(prefect).port, "--mlflow-port", httpx.URL(mlflow).port)
-    with in_background("gadmore", *up, env=user_environment(home), folder=work) as process:
+    proxies = dict.fromkeys(["http_proxy", "HTTPS_PROXY", "ALL_PROXY"], proxy.url)
+    env = with_proxies(user_environment(home), **proxies, no_proxy="intranet.invalid")
+    with in_background("gadmore", *up, env=env, folder=work) as process:
         log = work / "up.log"
         wait_for(lambda: "Ready" in log.read_text() or process.poll() is not None)
         assert process.poll() is None, log.read_text()
         lines = [line.split()[-1] for line in log.read_text().splitlines() if "export " in line]
-        env = user_environment(home, **dict(line.split("=") for line in lines))
+        env |= dict(line.split("=") for line in lines)
         env["PREFECT_HOME"] = str(work / "prefect")
         yield SimpleNamespace(**locals(), api=f"{prefect}/api")
 
@@ -235,3 +244,8 @@ def test_a_restart_finds_that_run_ended_and_drops_the_deployments_that_left_the_
         assert len(mlflow_runs(service.mlflow)) >= 2
     assert [one["name"] for one in deployments] == ["full-benchmark"]
     assert [run["state_type"] for run in runs if run["name"] == "demo benchmark"] == ["CRASHED"]
+
+
+def test_nothing_that_was_done_with_the_service_went_through_the_proxy(service, champion, proxy):
+    assert proxy.requests == []
+    assert service.env["no_proxy"].startswith("intranet.invalid,")
