@@ -48,9 +48,9 @@ def add_retrain(commands: Commands) -> None:
         help="the second is registered as gadmore-paper (default: %(default)s)",
     )
     add_suite(retrain, "whose source graphs to train on")
-    for purpose, what in (("training", "further graphs"), ("validation", "labelled graphs")):
-        text = f"a folder of {what} (default: graphs/{purpose} in the home)"
-        retrain.add_argument(f"--{purpose}", type=Path, metavar="DIR", help=text)
+    for purpose, what in (("training", "further"), ("validation", "labelled")):
+        text = f"a {what} graph, or a folder of them (default: graphs/{purpose} in the home)"
+        retrain.add_argument(f"--{purpose}", type=Path, metavar="PATH", help=text)
     retrain.add_argument("--seed", type=natural_number, default=0, help="(default: %(default)s)")
     add_settings(retrain, "num_tasks=2000")
     retrain.add_argument("--force", action="store_true", help="even if nothing has changed")

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,17 +58,17 @@ class GraphFiles:
 
 
 def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFiles]:
-    """One file, or every graph in a folder and its subfolders, in order of name."""
+    """One file's graph, or every graph in a folder and its subfolders, in order of name.
+
+    Either way, a graph comes with the node table and the labels that are named after it.
+    """
     if not path.exists():
         raise UserError(f"there is no file or folder {path}")
+    excluded = {os.path.realpath(one) for one in leave_out if one}
     if path.is_file():
-        return [GraphFiles(path.name, path)]
+        return [_named_graph(path, excluded)]
     unusable: dict[Path, str] = {}
-    groups: dict[tuple[Path, str], dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
-    for file in _files(path, {os.path.realpath(one) for one in leave_out if one}, unusable):
-        parts = _NAME.fullmatch(file.name.casefold())
-        stem, role = (parts["stem"], parts["role"]) if parts else (file.name, None)
-        groups[file.parent, stem][role or "edges"].append(file)
+    groups = _by_graph(_files(path, excluded, unusable))
     found = [graph for roles in groups.values() for graph in _graphs_of(roles, path)]
     found += [
         GraphFiles(str(one.relative_to(path)), one, problem=unusable[one]) for one in unusable
@@ -76,7 +76,34 @@ def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFi
     return sorted(found, key=lambda graph: graph.name)
 
 
-def _files(folder: Path, excluded: set[str], unusable: dict[Path, str]) -> Iterable[Path]:
+def _named_graph(path: Path, excluded: set[str]) -> GraphFiles:
+    """The user named this file, so it is a graph whatever role its name claims."""
+    unusable: dict[Path, str] = {}
+    beside = _files(path.parent, excluded | {os.path.realpath(path)}, unusable, descend=False)
+    roles = _by_graph(beside)[path.parent, _stem_and_role(path)[0]]
+    [graph] = _graphs_of(roles | {"edges": [path]}, path.parent)
+    if why := unusable.get(path.parent):
+        return replace(graph, problem=f"its folder may hold its node table, but {why}")
+    return graph
+
+
+def _by_graph(files: Iterable[Path]) -> dict[tuple[Path, str], dict[str, list[Path]]]:
+    """Group the files by folder and stem, and within each group by role."""
+    groups: dict[tuple[Path, str], dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for file in files:
+        stem, role = _stem_and_role(file)
+        groups[file.parent, stem][role].append(file)
+    return groups
+
+
+def _stem_and_role(file: Path) -> tuple[str, str]:
+    parts = _NAME.fullmatch(file.name.casefold())
+    return (parts["stem"], parts["role"] or "edges") if parts else (file.name, "edges")
+
+
+def _files(
+    folder: Path, excluded: set[str], unusable: dict[Path, str], *, descend: bool = True
+) -> Iterable[Path]:
     excluded.add(os.path.realpath(folder))  # a link may lead back to it
     try:
         entries = [(path, path.is_dir()) for path in sorted(folder.iterdir())]
@@ -88,8 +115,10 @@ def _files(folder: Path, excluded: set[str], unusable: dict[Path, str]) -> Itera
             continue
         if (name := os.fsencode(path.name).decode(errors="backslashreplace")) != path.name:
             unusable[folder / name] = "its name is not UTF-8 text; rename it"
-        else:
-            yield from _files(path, excluded, unusable) if is_folder else [path]
+        elif not is_folder:
+            yield path
+        elif descend:
+            yield from _files(path, excluded, unusable)
 
 
 def _graphs_of(roles: Mapping[str, list[Path]], folder: Path) -> Iterable[GraphFiles]:

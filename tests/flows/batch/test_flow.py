@@ -43,6 +43,15 @@ def test_a_folder_is_scored_past_a_bad_file_and_again_without_its_own_output(hom
     assert len(list(score_graphs(**request).rglob("*.scores.csv"))) == 2
 
 
+def test_a_single_file_is_scored_with_the_node_table_beside_it(tmp_path):
+    shutil.copy(EXAMPLE[1], tmp_path / "march.nodes.csv")
+    folder = score_graphs(shutil.copy(EXAMPLE[0], str(tmp_path / "march.csv")))
+    expected = Detector.pretrained().score(read_graph(*EXAMPLE))["score"].to_numpy()
+    assert pd.read_csv(folder / "march.csv.scores.csv")["score"].to_numpy() == pytest.approx(
+        expected
+    )
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

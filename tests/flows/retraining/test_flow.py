@@ -129,6 +129,14 @@ def test_a_validation_graph_without_labels_stops_the_run_before_training(home):
     assert not (home / "cache" / "models").exists()
 
 
+def test_a_single_validation_file_is_judged_by_the_labels_beside_it(tmp_path):
+    shutil.copy(EXAMPLE[0], "march.csv")
+    (tmp_path / "march.labels.csv").write_text("node_id,label\n011461,1\n005860,0\n")
+    retrain(**PAPER, validation=str(tmp_path / "march.csv"))
+    [run] = mlflow_runs(tracking_uri())
+    assert "auroc/candidate/own" in run.data.metrics
+
+
 def test_our_loader_runs_none_of_a_registered_models_code(home, tmp_path):
     retrain(**PAPER)
     [code] = home.glob("artifacts/*/artifacts/model/code/*.py")

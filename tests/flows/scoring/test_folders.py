@@ -26,6 +26,25 @@ def found(folder, *names):
 def test_a_node_table_joins_the_graph_of_its_name(tmp_path, edges, nodes):
     [graph] = found(tmp_path, edges, nodes, ".DS_Store", "~$open.xlsx", "README.md")
     assert (graph.name, graph.nodes, graph.problem) == (edges, tmp_path / nodes, None)
+    assert graphs_at(tmp_path / edges)[0].nodes == tmp_path / nodes
+
+
+def test_a_single_file_takes_its_own_tables_and_ignores_the_rest_of_its_folder(tmp_path):
+    others = ("march.npz", "april.nodes.csv", "old/march.nodes.csv", os.fsdecode(b"caf\xe9.csv"))
+    in_folder = found(tmp_path, "march.csv", "march.nodes.csv", "march.labels.csv", *others)
+    [graph] = graphs_at(tmp_path / "march.csv")
+    assert (graph.nodes, graph.labels) == (
+        tmp_path / "march.nodes.csv",
+        tmp_path / "march.labels.csv",
+    )
+    assert graph in in_folder
+
+
+@pytest.mark.parametrize("name", [".hidden.csv", "links.nodes.csv"])
+def test_a_file_that_is_named_is_a_graph_whatever_it_is_called(tmp_path, name):
+    found(tmp_path, name)
+    [graph] = graphs_at(tmp_path / name)
+    assert (graph.path, graph.nodes, graph.problem) == (tmp_path / name, None, None)
 
 
 def test_a_word_that_only_ends_in_nodes_names_a_graph(tmp_path):
@@ -49,6 +68,11 @@ def test_a_stray_or_doubled_node_table_is_an_error(tmp_path, names, message):
     [graph] = found(tmp_path, *names)
     with pytest.raises(UserError, match=message):
         graph.read({})
+
+
+def test_a_doubled_node_table_is_an_error_for_a_single_file_too(tmp_path):
+    in_folder = found(tmp_path, "a.csv", "a.nodes.csv", "a.nodes.xlsx")
+    assert graphs_at(tmp_path / "a.csv") == in_folder
 
 
 def test_a_link_back_to_the_folder_is_not_followed(tmp_path):
