@@ -1,5 +1,6 @@
 """The Prefect flow behind `gadmore/score`."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from pydantic import Field
 from data_contracts.errors import InvalidDataError, UnavailableError, UserError, writing_to
 from data_contracts.wording import counted, listed
 from flows.batch import tasks
+from flows.batch.outputs import deliver, mark_stale
 from flows.home import home, writable_folder
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options, graphs_at
@@ -34,7 +36,8 @@ def score_graphs(
         path: A file or a folder, as an absolute path.
         nodes: The node table of every graph that has no NAME.nodes.csv beside it.
         model: An MLflow URI or a model file. The default is the champion of gadmore.
-        output: A folder that also receives the scores and the reports.
+        output: A folder that also receives the scores and the reports. Earlier ones of a graph
+            that now fails are renamed to end in .stale.
         top: Flag this many nodes of each graph, in place of the usual rule.
         options: How to read tables, such as {"source": "payer", "peer_group": "segment"}.
 
@@ -53,19 +56,10 @@ def score_graphs(
 
         if model and not model.startswith(MLFLOW_SCHEMES):
             model = str(absolute(model, "model"))
-        job = tasks.Job(tasks.fetch_model(model, run), top, checked_options(options), copies)
+        job = tasks.Job(tasks.fetch_model(model, run), top, checked_options(options))
         graphs = [replace(graph, nodes=graph.nodes or table) for graph in graphs]
         pending = {graph.name: submit(tasks.score, graph, job, run) for graph in graphs}
-        scored, failures = [], {}
-        for name, result in pending.items():
-            try:
-                with writing_to(run.folder):
-                    scored.append(result())
-            except UnavailableError:
-                raise
-            except Exception as error:
-                failures[name] = str(error) or type(error).__name__
-                log.error("Could not score %s: %s", name, failures[name])
+        scored, failures = _collect(pending, run.folder, copies)
         tasks.report(job, scored, failures, run)
         if failures:
             raise InvalidDataError(
@@ -73,3 +67,27 @@ def score_graphs(
                 f"{listed(failures)}. The first: {next(iter(failures.values()))}"
             )
     return run.folder
+
+
+def _collect(
+    pending: Mapping[str, Callable[[], dict[str, Any]]], run_folder: Path, output: Path | None
+) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """Wait for each graph. Returns the counts of those scored, and the causes of those failed."""
+    scored, failures = {}, {}
+    try:
+        for name, result in pending.items():
+            try:
+                with writing_to(run_folder):
+                    counts = result()
+                if output:
+                    deliver(name, run_folder, output)
+                scored[name] = counts
+            except UnavailableError:
+                raise
+            except Exception as error:
+                failures[name] = str(error) or type(error).__name__
+                log.error("Could not score %s: %s", name, failures[name])
+    finally:
+        if output:  # This includes the graphs that a stopped run never reached.
+            mark_stale((name for name in pending if name not in scored), output)
+    return list(scored.values()), failures

@@ -4,7 +4,7 @@ import hashlib
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -13,6 +13,7 @@ from prefect import task
 
 from data_contracts.storage.atomic import copy_file
 from data_contracts.storage.ranking import write_ranking
+from flows.batch.outputs import result_files
 from flows.cache import MODEL_FILE
 from flows.gpu import gpu_turn
 from flows.progress import log
@@ -40,7 +41,6 @@ class Job:
     model: Model
     top: int | None
     options: dict[str, Any]
-    output: Path | None
 
 
 @task(**UNCACHED)
@@ -74,14 +74,10 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
             run.describe(f"**Failed**: {as_text(error)}")
             raise
 
-        table, page = (
-            parent.folder / f"{files.name}.{end}" for end in ("scores.csv", "report.html")
-        )
+        table, page = result_files(parent.folder, files.name)
         write_ranking(table, scores)
         write_report(page, graph, scores, files.name)
         for path in (table, page):
-            if job.output:
-                copy_file(path, job.output / PurePosixPath(files.name).with_name(path.name))
             run.log_file(path)
         counts = {
             "nodes": graph.num_nodes,

@@ -60,7 +60,8 @@ def retrain(
         method: gadmore-plus, registered as gadmore, or gadmore, registered as gadmore-paper.
         suite: The suite whose source graphs to train on: paper, or demo for a quick trial.
         training: A further graph, or a folder of them. The default is graphs/training in the home.
-        validation: A labelled graph or a folder of them. The default is graphs/validation in the home.
+        validation: A labelled graph or a folder of them. The default is graphs/validation in
+            the home.
         seed: The seed of the training.
         settings: Changes to the method's defaults, such as {"num_tasks": 2000}.
         options: How to read tables, such as {"source": "payer"}.

@@ -16,10 +16,12 @@ from data_contracts.readers.matrices import MATRIX_EXTENSIONS
 from data_contracts.storage.manifests import file_digest
 from data_contracts.wording import listed
 
+STALE = ".stale"  # Batch scoring adds this to the name of a result that is out of date.
+
 # Anything else that is not a graph is an error, since leaving it out would go unseen.
 _NEVER_GRAPHS = re.compile(
     r"(\.|~\$).*|__macosx|lost\+found|thumbs\.db|desktop\.ini|readme(\.txt)?"
-    r"|.*\.(md|html|pdf|scores\.csv)"
+    rf"|.*\.(md|html|pdf|scores\.csv)({re.escape(STALE)})?"
 )
 _NAME = re.compile(
     r"(?P<stem>.*?)((^|[._ -]+)(?P<role>edges|nodes|labels))?(\.[^.]+(\.gz|\.zip)?)?", re.IGNORECASE

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from data_contracts.errors import UserError
+from data_contracts.errors import DiskFullError, UserError
+from flows.batch import tasks
 from flows.batch.flow import score_graphs
 from flows.mlflow_address import tracking_uri
 from gadmore_core import Detector, read_graph
@@ -50,6 +51,47 @@ def test_a_single_file_is_scored_with_the_node_table_beside_it(tmp_path):
     assert pd.read_csv(folder / "march.csv.scores.csv")["score"].to_numpy() == pytest.approx(
         expected
     )
+
+
+def results_in(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.npz.*")}
+
+
+def test_a_failed_graphs_earlier_results_are_marked_stale_until_it_scores_again(tmp_path):
+    """The results lie among the graphs, where a stale one must not pass for a graph."""
+    graph = save_graph(tmp_path / "in" / "g.npz", planted_graph())
+    request = {"path": str(graph.parent), "output": str(graph.parent)}
+    score_graphs(**request)
+    earlier = results_in(graph.parent)
+    assert sorted(earlier) == ["g.npz.report.html", "g.npz.scores.csv"]
+
+    graph.write_text("not a graph")
+    for _ in range(2):
+        with pytest.raises(UserError, match="1 of 1 graph could not be scored"):
+            score_graphs(**request)
+        assert results_in(graph.parent) == {f"{name}.stale": earlier[name] for name in earlier}
+
+    save_graph(graph, planted_graph(seed=1))
+    score_graphs(**request)
+    assert results_in(graph.parent).keys() == earlier.keys()
+
+
+def test_a_run_that_stops_marks_the_graphs_that_it_did_not_reach(tmp_path, write, monkeypatch):
+    for name in "abc":
+        save_graph(tmp_path / "in" / f"{name}.npz", planted_graph())
+        write(f"{name}.npz.scores.csv", "earlier")
+
+    def write_report(path, *_):
+        if path.name.startswith("b"):
+            raise DiskFullError("the disk is full")
+        path.touch()
+
+    monkeypatch.setattr(tasks, "write_report", write_report)
+    with pytest.raises(DiskFullError):
+        score_graphs(str(tmp_path / "in"), output=str(tmp_path))
+    earlier = [name for name, content in results_in(tmp_path).items() if content == b"earlier"]
+    assert sorted(earlier) == ["b.npz.scores.csv.stale", "c.npz.scores.csv.stale"]
+    assert (tmp_path / "a.npz.scores.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,38 @@
+"""A graph's scores and report in the user's `output` folder, and what marks them as stale."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from data_contracts.storage.atomic import copy_file
+from flows.progress import log
+from flows.scoring.folders import STALE
+
+
+def result_files(folder: Path, graph: str) -> tuple[Path, Path]:
+    """Where the table of scores and the report of the graph with this name lie in `folder`."""
+    return folder / f"{graph}.scores.csv", folder / f"{graph}.report.html"
+
+
+def deliver(graph: str, run_folder: Path, output: Path) -> None:
+    """Copy a graph's new results to `output`, in place of any earlier or stale ones."""
+    pairs = zip(result_files(run_folder, graph), result_files(output, graph), strict=True)
+    for result, copy in pairs:
+        copy_file(result, copy)
+        _stale_name(copy).unlink(missing_ok=True)
+
+
+def mark_stale(graphs: Iterable[str], output: Path) -> None:
+    """Rename these graphs' earlier results, so that no person or program takes them for current."""
+    for path in (path for graph in graphs for path in result_files(output, graph)):
+        try:
+            path.replace(_stale_name(path))
+        except FileNotFoundError:
+            continue
+        except OSError as error:  # Raising this would hide why the graph failed.
+            log.error("Could not mark %s as stale (%s)", path, error.strerror)
+        else:
+            log.warning("%s is out of date, and its name now ends in %s", path, STALE)
+
+
+def _stale_name(path: Path) -> Path:
+    return path.with_name(path.name + STALE)
