@@ -28,6 +28,7 @@ from gadmore_core.detector import Detector
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 _TOP_ROWS = 10
+_PREVIEW_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
         write_report(page, graph, scores, files.name)
         for path in (table, page):
             run.log_file(path)
+        run.log_table("preview", _preview(scores))
         counts = {
             "nodes": graph.num_nodes,
             "edges": graph.num_edges,
@@ -108,6 +110,14 @@ def report(
         sections += ["**Scored**", markdown_table(counts.map("{:,}".format).rename(as_text))]
     run.log_metrics(totals)
     publish_summary(run, "scores", "\n\n".join(sections) + "\n")
+
+
+def _preview(scores: pd.DataFrame) -> pd.DataFrame:
+    """The first rows, with ids as text.
+
+    MLflow's viewer for CSV files shows the id 011461 as 11461, and a browser rounds long numbers.
+    """
+    return scores.head(_PREVIEW_ROWS).astype({"node_id": str})
 
 
 def _top_rows(scores: pd.DataFrame) -> str:

@@ -1,5 +1,6 @@
 """Batch scoring in this process, on a real Prefect server and a real MLflow database."""
 
+import json
 import shutil
 
 import pandas as pd
@@ -36,7 +37,7 @@ def test_a_folder_is_scored_past_a_bad_file_and_again_without_its_own_output(hom
     assert parent.data.params["model"] == "the bundled detector"
     assert (parent.data.metrics["graphs/failed"], parent.data.metrics["flagged"]) == (1, 10)
     logged = home / "artifacts" / children[1].info.run_id / "artifacts"
-    assert sorted(path.suffix for path in logged.iterdir()) == [".csv", ".html"]
+    assert sorted(path.suffix for path in logged.iterdir()) == [".csv", ".html", ".json"]
     page = MarkdownIt().render(parent.data.tags["mlflow.note.content"])
     assert "a ![x](y) &lt;img&gt; | `z`.npz" in page and "<img" not in page
 
@@ -51,6 +52,25 @@ def test_a_single_file_is_scored_with_the_node_table_beside_it(tmp_path):
     assert pd.read_csv(folder / "march.csv.scores.csv")["score"].to_numpy() == pytest.approx(
         expected
     )
+
+
+def test_mlflows_preview_of_the_scores_holds_ids_as_text(home, tmp_path):
+    folder, long_ids = tmp_path / "in", [2**53 + 1, 2**53 + 3, 2**53 + 5]
+    folder.mkdir()
+    shutil.copy(EXAMPLE[0], folder / "march, week 1.csv")  # A table's name cannot hold a comma.
+    edges = pd.DataFrame({"source": long_ids[:2], "target": long_ids[1:]})
+    edges.to_parquet(folder / "numbers.parquet")
+    score_graphs(str(folder))
+
+    def previewed_ids(run):
+        # The UI shows as a table only what this tag lists.
+        [table] = json.loads(run.data.tags["mlflow.loggedArtifacts"])
+        path = home / "artifacts" / run.info.run_id / "artifacts" / table["path"]
+        return [row[0] for row in json.loads(path.read_bytes())["data"]]
+
+    march, numbers = map(previewed_ids, mlflow_runs(tracking_uri())[1:])
+    assert march[0] == "011461"
+    assert sorted(numbers) == list(map(str, long_ids))
 
 
 def results_in(folder):
