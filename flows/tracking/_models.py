@@ -20,6 +20,7 @@ from flows.tracking._store import ask, cause_of
 from gadmore_core.serving import INPUTS
 
 _LOADER = Path(__file__).with_name("gadmore_pyfunc.py")
+_FOLDER = "model"  # among a run's artifacts
 
 
 def download_model(uri: str, folder: Path) -> Path:
@@ -57,23 +58,31 @@ def log_model(run: Run, weights: Path, card: str) -> str:
     from mlflow import pyfunc  # slow to import, and only retraining needs it
     from mlflow.models import Model
 
+    description = {
+        "artifact_path": _FOLDER,
+        "run_id": run.id,
+        "signature": _signature().to_dict(),
+        # MLflow leaves a model with this key to check its own requests. Without the key, it would
+        # drop a misspelt input before the model could refuse it.
+        "is_signature_from_type_hint": True,
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "model"
+        folder = Path(scratch) / _FOLDER
         pyfunc.save_model(
             str(folder),
             loader_module=_LOADER.stem,
             code_paths=[str(_LOADER)],
             data_path=str(weights),
-            mlflow_model=Model(artifact_path=folder.name, run_id=run.id, signature=_signature()),
+            mlflow_model=Model.from_dict(description),
             pip_requirements=[requirement()],
         )
         (folder / "model-card.md").write_text(card, encoding="utf-8")
-        ask(lambda store: store.log_artifacts(run.id, str(folder), folder.name))
-    return f"runs:/{run.id}/{folder.name}"
+        ask(lambda store: store.log_artifacts(run.id, str(folder), _FOLDER))
+    return f"runs:/{run.id}/{_FOLDER}"
 
 
 def _signature() -> Any:
-    """The arrays are left for `Graph` to check: MLflow would turn the node 0.7 into 0."""
+    """The inputs and outputs that MLflow shows. `graph_of_request` is what checks a request."""
     from mlflow.models import ModelSignature
     from mlflow.types.schema import AnyType, Array, ColSpec, DataType, Object, Property, Schema
 

@@ -3,6 +3,8 @@
 It never imports `flows`, which a folder of that name beside the server would hide.
 """
 
+from typing import Any
+
 import pandas as pd
 from mlflow.exceptions import MlflowException
 
@@ -14,7 +16,7 @@ class _Served:
     def __init__(self, path: str) -> None:
         self._detector = Detector.load(path)
 
-    def predict(self, request: pd.DataFrame) -> pd.DataFrame:
+    def predict(self, request: Any) -> pd.DataFrame:
         try:
             return self._detector.score(graph_of_request(request))
         except UserError as error:  # the server passes on the message of this type alone

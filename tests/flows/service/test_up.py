@@ -184,6 +184,7 @@ def test_the_served_champion_scores_as_python_does(service, champion):
         of_arrays = ask(x=graph.x.tolist(), edge_index=graph.edge_index.tolist())
         of_tables = ask(edges=edges.to_dict("records"), nodes=nodes.to_dict("list"))
         refusals = [ask(x=[[1], [2]], edge_index=[[0.7], [1]]), ask(edges=str(EXAMPLE[0]))]
+        refusals.append(ask(edges=edges.to_dict("list"), node=nodes.to_dict("list")))
 
     for answer, given in ((of_arrays, graph), (of_tables, read_graph(*EXAMPLE))):
         served, expected = pd.DataFrame(answer["predictions"]), champion.detector.score(given)
@@ -191,6 +192,7 @@ def test_the_served_champion_scores_as_python_does(service, champion):
             assert np.array_equal(served[column], expected[column])
     assert "names node 0.7" in refusals[0]["message"]
     assert "list of records" in refusals[1]["message"]
+    assert "there is no input 'node'" in refusals[2]["message"]
 
 
 def test_the_score_deployment_uses_the_champion_and_fails_for_a_bad_file(service, champion):

@@ -1,0 +1,86 @@
+"""A logged model, as MLflow loads it and as MLflow's own scoring server answers for it."""
+
+import json
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+from mlflow import pyfunc
+from mlflow.exceptions import MlflowException
+from mlflow.pyfunc import scoring_server
+from pandas.testing import assert_frame_equal
+
+from flows.tracking import log_model, start_run
+from gadmore_core import Detector, read_graph
+from gadmore_core.detector import BUNDLED_WEIGHTS
+from tests.support import planted_graph
+
+EDGES = [{"payer": a, "payee": b} for a, b in ("ab", "bc", "cd", "da", "ac")]
+NODES = {"id": list("abcd"), "age": [30, 31, 32, 90], "size": [5, 1, 2, 3]}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GADMORE_HOME", str(home))
+        with start_run("gadmore-test", "log", {}) as run:
+            log_model(run, BUNDLED_WEIGHTS, "card")
+    return home / "artifacts" / run.id / "artifacts" / "model"
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return pyfunc.load_model(str(folder))
+
+
+@pytest.fixture(scope="module")
+def model_of_0_1_0(folder, tmp_path_factory):
+    """That release stored the same files, but let MLflow enforce the signature."""
+    copy = shutil.copytree(folder, tmp_path_factory.mktemp("old") / "model")
+    description = yaml.safe_load((copy / "MLmodel").read_text())
+    description.pop("is_signature_from_type_hint", None)
+    (copy / "MLmodel").write_text(yaml.safe_dump(description))
+    return pyfunc.load_model(str(copy))
+
+
+def post(model, inputs):
+    """What the scoring server does with a request's body."""
+    body, schema = json.dumps({"inputs": inputs}), model.metadata.get_input_schema()
+    return json.loads(scoring_server.invocations(body, "application/json", model, schema).response)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause"),
+    [
+        ({"edges": EDGES, "node": NODES}, "there is no input 'node'"),
+        ({"edges": EDGES, "Options": {"directed": True}}, "there is no input 'Options'"),
+        ({"edges": EDGES, "options": {"sender": "payer"}}, "there is no option 'sender'"),
+        ({"edges": EDGES, "options": {"directed": "false"}}, "directed must be true or false"),
+        ({"edges": EDGES, "options": {"source": ["payer"]}}, "source must be text"),
+        ({"edges": EDGES, "options": {"exclude": [1]}}, "exclude must be a list of names"),
+        ({"edges": EDGES, "options": "directed"}, "options must map names to values"),
+        (EDGES, "no flat table"),
+    ],
+)
+def test_a_bad_request_gets_status_400_and_its_cause(model, inputs, cause):
+    with pytest.raises(MlflowException, match=cause) as refusal:
+        post(model, inputs)
+    assert refusal.value.get_http_status_code() == 400
+
+
+@pytest.mark.parametrize("stored", ["model", "model_of_0_1_0"])
+def test_the_documented_requests_score_as_python_does(request, stored):
+    model, detector = request.getfixturevalue(stored), Detector.pretrained()
+    tables = {"edges": pd.DataFrame(EDGES), "nodes": pd.DataFrame(NODES)}
+    options = {"source": "payee", "target": "payer", "exclude": ["size"], "directed": True}
+    expected = detector.score(read_graph(*tables.values(), **options))
+    answer = post(model, {"edges": EDGES, "nodes": NODES, "options": options})
+    assert [row["score"] for row in answer["predictions"]] == expected["score"].tolist()
+    assert_frame_equal(model.predict(tables | {"options": options}), expected)
+
+    graph = planted_graph().graph
+    scores = model.predict({"x": graph.x, "edge_index": graph.edge_index})
+    assert_frame_equal(scores, detector.score(graph))
+    assert "nodes" in model.metadata.get_input_schema().input_names()
