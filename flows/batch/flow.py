@@ -35,7 +35,8 @@ def score_graphs(
     Args:
         path: A file or a folder, as an absolute path.
         nodes: The node table of every graph that has no NAME.nodes.csv beside it.
-        model: An MLflow URI or a model file. The default is the champion of gadmore.
+        model: An MLflow URI or a model file. The default is the champion of gadmore, or the bundled
+            detector while there is none.
         output: A folder that also receives the scores and the reports. Earlier ones of a graph
             that now fails are renamed to end in .stale.
         top: Flag this many nodes of each graph, in place of the usual rule.

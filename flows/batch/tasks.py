@@ -51,7 +51,7 @@ def fetch_model(uri: str | None, run: Run) -> Model:
         champion = Registry(REGISTERED_NAMES[DEFAULT_METHOD]).champion()
         uri = champion.uri if champion else None
     if uri is None:
-        log.warning("There is no champion yet, so the bundled detector scores")
+        log.warning("No registered version is the champion, so the bundled detector scores")
     with tempfile.TemporaryDirectory() as scratch:
         weights = model_file(uri, Path(scratch))
         Detector.load(weights)  # a bad model is one error, and not one for each graph

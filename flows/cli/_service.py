@@ -14,7 +14,7 @@ from flows.cli._arguments import (
     new_command,
     reading_options,
 )
-from flows.retraining.request import REGISTERED_NAMES, make_retraining_plan
+from flows.retraining.request import BUNDLED, REGISTERED_NAMES, make_retraining_plan
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 
@@ -66,7 +66,12 @@ def add_rollback(commands: Commands) -> None:
         default=REGISTERED_NAMES[DEFAULT_METHOD],
         help="the registered model (default: %(default)s)",
     )
-    rollback.add_argument("--to", type=_positive, metavar="VERSION", help="another version")
+    rollback.add_argument(
+        "--to",
+        type=_version,
+        metavar="VERSION",
+        help=f"another version's number, or {BUNDLED} for the detector that ships with gadmore",
+    )
 
 
 def _up(arguments: argparse.Namespace) -> None:
@@ -116,6 +121,14 @@ def _positive(text: str) -> int:
     if natural_number(text) == 0:
         raise argparse.ArgumentTypeError("it must be 1 or more")
     return int(text)
+
+
+def _version(text: str) -> int | str:
+    if text.lower() == BUNDLED:
+        return BUNDLED
+    if not text.isdigit():
+        raise argparse.ArgumentTypeError(f"{text!r} must be a version's number, or {BUNDLED}")
+    return _positive(text)
 
 
 def _port(text: str) -> int:

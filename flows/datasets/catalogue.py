@@ -89,7 +89,13 @@ CATALOGUE = (
 )
 # fmt: on
 
-# Digests of the targets' degrees, by which retraining keeps copies of them out of its validation.
+# Digests of the graphs' degrees, by which retraining keeps copies of them out of its validation.
+SOURCE_SHAPES = {
+    "pubmed": "f9709ba79d649e73",
+    "flickr": "a1ae6c38865acdea",
+    "reddit": "eb05bae1099d295b",
+    "yelpchi": "f1262ff3096c6a41",
+}
 TARGET_SHAPES = {
     "amazon": "599fea1ac8302cbd",
     "blogcatalog": "7edab361b3d27145",

@@ -8,8 +8,10 @@ import pandas as pd
 
 from data_contracts.wording import listed
 from flows.code_version import code_version
+from flows.datasets.catalogue import SOURCE_SHAPES
 from flows.reports.markdown import as_text, markdown_table
 from flows.retraining.decision import CANDIDATE, CHAMPION, Decision
+from gadmore_core.methods.registry import DEFAULT_METHOD
 
 ABOUT = (
     "A zero-shot graph anomaly detector, trained with the method {method}. The alias champion "
@@ -49,13 +51,25 @@ def model_card(
             for name, why in training.left_out.items()
         ),
     ]
-    sections = [
-        f"**{decision}**",
-        _figures(results, means),
-        "**Training**",
-        "\n".join(f"- {fact}" for fact in facts),
-        _USE,
-    ]
+    return _card(str(decision), _figures(results, means), facts)
+
+
+def bundled_card() -> str:
+    """The card of the version that holds the bundled weights."""
+    return _card(
+        f"The detector that ships with gadmore {code_version()['gadmore']}.",
+        "It is the first champion, and `gadmore rollback --to bundled` returns to it. Its "
+        "validation figures are on the card of each version that was compared with it.",
+        [
+            f"Method: {DEFAULT_METHOD}, seed 0, with default settings",
+            f"Trained without labels on: {listed(SOURCE_SHAPES)}",
+        ],
+    )
+
+
+def _card(headline: str, body: str, facts: Sequence[str]) -> str:
+    training = "\n".join(f"- {fact}" for fact in facts)
+    sections = [f"**{headline}**", body, "**Training**", training, _USE]
     return "\n\n".join(sections) + "\n"
 
 

@@ -19,18 +19,20 @@ from flows.benchmark.runner import source_graph
 from flows.home import lock_file
 from flows.progress import log
 from flows.retraining import tasks
+from flows.retraining.bundled import BUNDLED_SHAPES, has_bundled
 from flows.retraining.card import Training
-from flows.retraining.decision import TRAINED_ON_TAG, Decision
-from flows.retraining.request import REGISTERED_NAMES, default_folder, make_retraining_plan
+from flows.retraining.decision import LAST_INPUTS_TAG, TRAINED_ON_TAG, Decision
+from flows.retraining.request import (
+    EXPERIMENT,
+    REGISTERED_NAMES,
+    default_folder,
+    make_retraining_plan,
+)
 from flows.retraining.validation import shape_of, why_unfit
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
 from flows.tasks import publish_summary, tracked_flow
-from flows.tracking import GraphUse, Registry, Run
+from flows.tracking import GraphUse, Registry, Run, Version
 from gadmore_core.methods.registry import DEFAULT_METHOD
-
-EXPERIMENT = "gadmore-retrain"
-
-_LAST_INPUTS_TAG = "last_inputs"  # of the registered model
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def retrain(
 def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Decision:
     digest = _digest(inputs, run)
     champion = registry.champion()
-    if not force and champion and registry.tag(_LAST_INPUTS_TAG) == digest:
+    if not force and champion and registry.tag(LAST_INPUTS_TAG) == digest:
         decision = Decision("skipped", "neither the data nor the settings have changed")
         publish_summary(run, "retraining", f"**{decision}**\n")
         return decision
@@ -99,7 +101,7 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
         entry, shape = tasks.preprocess_own(plan, files, inputs.options)
         entries.append(entry)
         shapes.add(shape)
-    seen = shapes | set(champion.tags.get(TRAINED_ON_TAG, "").split() if champion else ())
+    seen = shapes | _champions_shapes(registry, champion)
     left_out = {}
     for files in inputs.validation:
         if why := why_unfit(files, inputs.options, seen):
@@ -112,11 +114,18 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
     training = Training(method, inputs.seed, plan.changes, names, shapes, left_out)
     judges = [files for files in inputs.validation if files.name not in left_out]
     with FileLock(lock_file(f"champion-{registry.name}")):
-        champion = registry.champion()  # it may have changed during the training
+        champion = tasks.champion_to_beat(registry)  # it may have changed during the training
         results = tasks.validate_models(weights, champion, judges, inputs.options, run)
         decision = tasks.register(registry, champion, weights, training, results, run)
-        registry.set_tag(_LAST_INPUTS_TAG, digest)
+        registry.set_tag(LAST_INPUTS_TAG, digest)
     return decision
+
+
+def _champions_shapes(registry: Registry, champion: Version | None) -> set[str]:
+    """The shapes of the graphs that the model to beat has trained on."""
+    if champion:
+        return set(champion.tags.get(TRAINED_ON_TAG, "").split())
+    return set(BUNDLED_SHAPES if has_bundled(registry) else ())
 
 
 def _graphs_for(purpose: str, folder: str | None) -> list[GraphFiles]:

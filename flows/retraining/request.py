@@ -10,7 +10,9 @@ from flows.home import home
 from gadmore_core.methods.registry import DEFAULT_METHOD
 from gadmore_core.settings import prefixed
 
+EXPERIMENT = "gadmore-retrain"
 REGISTERED_NAMES = {DEFAULT_METHOD: "gadmore", "gadmore": "gadmore-paper"}
+BUNDLED = "bundled"  # `rollback --to` takes this in place of a version's number.
 
 
 def make_retraining_plan(method: str, suite: str, settings: Mapping[str, Any]) -> Plan:

@@ -16,17 +16,20 @@ from flows.gpu import gpu_turn
 from flows.progress import log
 from flows.reports.plots import plot_validation
 from flows.reports.tables import by_metric_name
+from flows.retraining.bundled import bundled_version, has_bundled
 from flows.retraining.card import ABOUT, Training, model_card
 from flows.retraining.decision import (
     CANDIDATE,
     CHAMPION,
     DECISION_TAG,
+    LAST_INPUTS_TAG,
     REPLACED_TAG,
-    TRAINED_ON_TAG,
     WEIGHTS_TAG,
     Decision,
     decide,
     means_of,
+    version_tags,
+    version_with,
 )
 from flows.retraining.rollback import was_rolled_back
 from flows.retraining.validation import shape_of, validation_results
@@ -35,8 +38,6 @@ from flows.scoring.models import open_detector
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Registry, Run, Version, download_model, log_model
 from gadmore_core.detector import Detector
-
-_MAX_TAGGED_SHAPES = 400  # a tag holds 8,000 characters
 
 
 @task(task_run_name="preprocess {files.name}", **UNCACHED)
@@ -51,6 +52,20 @@ def preprocess_own(
     origin = {"sha256": digests, "options": options}
     entry = cache.cached_own_preparation(graph, origin, plan.new_method(plan.methods[0]))
     return cache.SourceEntries(entry), shape_of(graph)
+
+
+@task(task_run_name="find the champion", **UNCACHED)
+def champion_to_beat(registry: Registry) -> Version | None:
+    """While there is no champion, the bundled detector does the scoring, so it gets the alias."""
+    if (champion := registry.champion()) or not has_bundled(registry):
+        return champion
+    version = bundled_version(registry)
+    _check_stored(version)
+    # The last decision was about another champion, so a run after a kill must not be skipped.
+    registry.set_tag(LAST_INPUTS_TAG, "none")
+    version.make_champion()
+    log.info("The bundled detector is the champion to beat, as version %d", version.number)
+    return version
 
 
 @task(task_run_name="validate the models", **UNCACHED)
@@ -85,15 +100,13 @@ def register(
 ) -> Decision:
     """Each step can be repeated, and the alias moves last, so a kill at any point loses nothing."""
     digest = file_digest(weights)
-    known = next((one for one in registry.versions() if one.tags.get(WEIGHTS_TAG) == digest), None)
     means = means_of(results)
     decision = decide(means, champion, digest, rolled_back=was_rolled_back(registry, digest))
     card = model_card(training, results, means, decision)
-    shapes = " ".join(sorted(training.shapes)[:_MAX_TAGGED_SHAPES])
-    version = known or registry.register(
+    version = version_with(registry, digest) or registry.register(
         log_model(run, weights, card),
         run,
-        {WEIGHTS_TAG: digest, "method": training.method, TRAINED_ON_TAG: shapes},
+        version_tags(digest, training.method, training.shapes),
         ABOUT.format(method=training.method),
         card,
     )
@@ -101,7 +114,7 @@ def register(
     if decision.outcome != "unchanged":
         version.annotate({DECISION_TAG: decision.outcome, "decided_in_run": run.id}, card)
     if decision.outcome == "promoted":
-        _check_stored(version, digest)
+        _check_stored(version)
         version.annotate({REPLACED_TAG: str(champion.number)} if champion else {})
         version.make_champion()
     publish_summary(run, "retraining", card)
@@ -118,9 +131,9 @@ def _open_champion(champion: Version) -> Detector:
         raise UserError(f"{error}; gadmore rollback --to VERSION replaces the champion") from error
 
 
-def _check_stored(version: Version, digest: str) -> None:
+def _check_stored(version: Version) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        if file_digest(download_model(version.uri, Path(scratch))) != digest:
+        if file_digest(download_model(version.uri, Path(scratch))) != version.tags[WEIGHTS_TAG]:
             raise InvalidDataError(
                 f"the stored copy of {version.uri} is damaged; delete that version and run again"
             )

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from data_contracts.errors import UserError
 from data_contracts.readers import read_labelled_graph
 from flows.cli import main
-from flows.datasets.catalogue import CATALOGUE, GENERATED, TARGET_SHAPES
+from flows.datasets.catalogue import CATALOGUE, GENERATED, SOURCE_SHAPES, TARGET_SHAPES
 from flows.datasets.files import dataset_file
 from flows.datasets.suites import SUITES
 from flows.mlflow_address import tracking_uri
@@ -64,7 +64,7 @@ def test_a_better_model_is_promoted_a_worse_one_is_not_and_a_rollback_holds(caps
     assert "rolled back" in retrain(**PAPER, seed=best).reason
     assert (champion(), len(Registry("gadmore-paper").versions())) == (1, 3)
     assert [rollback(), rollback("--to", "7")] == [2, 2]
-    assert "it has 1, 2, 3" in capsys.readouterr().err
+    assert "give --to one of 1, 2, 3" in capsys.readouterr().err
     assert rollback("--to", "2") == 0 and champion() == 2
     assert rollback() == 2  # which would lead back to what was just rolled back
 
@@ -147,9 +147,8 @@ def test_our_loader_runs_none_of_a_registered_models_code(home, tmp_path):
 
 def test_a_benchmark_target_never_validates_in_any_format(real_graphs, tmp_path):
     files = {one.name: real_graphs / one.origin.name for one in CATALOGUE}
-    shapes = {
-        name: validation.shape_of(read_labelled_graph(files[name]).graph) for name in TARGET_SHAPES
-    }
-    assert shapes == TARGET_SHAPES
+    listed = SOURCE_SHAPES | TARGET_SHAPES
+    shapes = {name: validation.shape_of(read_labelled_graph(files[name]).graph) for name in listed}
+    assert shapes == listed
     copy = save_graph(tmp_path / "mine.npz", read_labelled_graph(files["books"]))
     assert "target" in validation.why_unfit(GraphFiles("mine", copy), {}, [])

@@ -63,7 +63,7 @@ def service(tmp_path_factory, proxy):
 
 @pytest.fixture(scope="module")
 def champion(service):
-    """The detector that a run of gadmore/retrain, started by a schedule, put in service."""
+    """A scheduled run's model. It loses to the bundled detector, so it is promoted by hand."""
     deployment = httpx.get(f"{service.api}/deployments/name/gadmore/retrain").json()
     url = f"{service.api}/deployments/{deployment['id']}"
     start = datetime.now(UTC) + timedelta(seconds=8)
@@ -77,10 +77,14 @@ def champion(service):
     ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
     [run] = wait_for(lambda: httpx.post(f"{service.api}/flow_runs/filter", json=ended).json())
     assert run["state_type"] == "COMPLETED", (service.home / "logs" / "worker.log").read_text()
-    version = MlflowClient(service.mlflow).get_model_version_by_alias("gadmore", "champion")
+    client = MlflowClient(service.mlflow)
+    first = client.get_model_version_by_alias("gadmore", "champion")
+    done = run_command("gadmore", "rollback", "--to", 2, env=service.env)
+    assert done.returncode == 0, done.stderr
+    version = client.get_model_version_by_alias("gadmore", "champion")
     folder = service.home / "artifacts" / version.run_id / "artifacts" / "model"
     detector = Detector.load(folder / "data" / "model.safetensors")
-    return SimpleNamespace(run=run, version=version, folder=folder, detector=detector)
+    return SimpleNamespace(run=run, first=first, version=version, folder=folder, detector=detector)
 
 
 def test_it_deploys_three_flows_and_schedules_retraining_weekly(service):
@@ -151,9 +155,10 @@ def test_a_taken_port_is_named(home, flag):
     assert f"port {port}" in done.stderr and flag in done.stderr and "Traceback" not in done.stderr
 
 
-def test_a_schedule_fires_and_registers_a_champion_with_a_card_and_no_pickle(champion):
+def test_a_schedule_fires_and_registers_a_model_with_a_card_and_no_pickle(champion):
     assert champion.run["auto_scheduled"]
-    assert "Promoted" in champion.version.description
+    assert "ships with gadmore" in champion.first.description
+    assert "Rejected" in champion.version.description
     assert "generated-papers" in champion.version.description
     files = {path.suffix for path in champion.folder.rglob("*") if path.is_file()}
     assert files == {"", ".yaml", ".txt", ".md", ".py", ".safetensors"}
@@ -207,7 +212,7 @@ def test_the_score_deployment_uses_the_champion_and_fails_for_a_bad_file(service
     runs = {one.info.run_name: one for one in mlflow_runs(service.mlflow)}
     statuses = [runs[name].info.status for name in (f"score {folder}", "broken.npz", "march.csv")]
     assert statuses == ["FAILED", "FAILED", "FINISHED"]
-    assert runs["march.csv"].data.params["model"] == "models:/gadmore/1"
+    assert runs["march.csv"].data.params["model"] == "models:/gadmore/2"
     [logged] = service.home.glob("artifacts/*/artifacts/march.csv.scores.csv")
     expected = champion.detector.score(read_graph(EXAMPLE[0]))["score"]
     assert pd.read_csv(logged)["score"].to_numpy() == pytest.approx(expected.to_numpy())
