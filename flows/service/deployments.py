@@ -17,12 +17,12 @@ _CUT_SHORT = {"PENDING": "SCHEDULED", "RUNNING": "CRASHED", "CANCELLING": "CANCE
 def deploy(file: Path, env: dict[str, str]) -> None:
     """Those of the file, in place of those of the last start. Any others are the user's own."""
     api, start = env["PREFECT_API_URL"], datetime.now(UTC)
-    commands = [["--no-prompt", "deploy", "--all", "--prefect-file", str(file)]]
     if not answers(f"{api}/work_pools/{POOL}"):
-        commands.insert(0, ["work-pool", "create", POOL, "--type", "process"])
-    for command in commands:
-        with Process("deploy", ["prefect", *command], env) as process:
-            process.wait_for_success()
+        # Prefect's own command would ask GitHub for the job template, which the worker supplies.
+        _post(f"{api}/work_pools/", {"name": POOL, "type": "process"})
+    command = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", file]
+    with Process("deploy", command, env) as process:
+        process.wait_for_success()
 
     record = Path(env["PREFECT_HOME"]) / "gadmore-deployments.json"
     found = _post(f"{api}/deployments/filter", {})

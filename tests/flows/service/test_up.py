@@ -93,6 +93,10 @@ def test_it_deploys_three_flows_and_schedules_retraining_weekly(service):
         one["name"]: [s["schedule"]["cron"] for s in one["schedules"]] for one in deployments
     }
     assert schedules == {"full-benchmark": [], "retrain": ["0 3 * * 1"], "score": []}
+    pool = f"{service.api}/work_pools/gadmore"
+    assert (
+        "env" in wait_for(lambda: httpx.get(pool).json()["base_job_template"])["job_configuration"]
+    )
     for server in (service.mlflow, service.prefect):
         page = httpx.get(server, headers={"Accept": "text/html"}, follow_redirects=True)
         assert "<html" in page.text
