@@ -58,14 +58,10 @@ def log_model(run: Run, weights: Path, card: str) -> str:
     from mlflow import pyfunc  # slow to import, and only retraining needs it
     from mlflow.models import Model
 
-    description = {
-        "artifact_path": _FOLDER,
-        "run_id": run.id,
-        "signature": _signature().to_dict(),
-        # MLflow leaves a model with this key to check its own requests. Without the key, it would
-        # drop a misspelt input before the model could refuse it.
-        "is_signature_from_type_hint": True,
-    }
+    description = Model(artifact_path=_FOLDER, run_id=run.id, signature=_signature()).to_dict()
+    # With this set, MLflow leaves the model to check its own requests. Otherwise it would drop a
+    # misspelt input before the model could refuse it.
+    description["is_signature_from_type_hint"] = True
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / _FOLDER
         pyfunc.save_model(

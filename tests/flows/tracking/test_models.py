@@ -40,7 +40,7 @@ def model_of_0_1_0(folder, tmp_path_factory):
     """That release stored the same files, but let MLflow enforce the signature."""
     copy = shutil.copytree(folder, tmp_path_factory.mktemp("old") / "model")
     description = yaml.safe_load((copy / "MLmodel").read_text())
-    description.pop("is_signature_from_type_hint", None)
+    description["is_signature_from_type_hint"] = False
     (copy / "MLmodel").write_text(yaml.safe_dump(description))
     return pyfunc.load_model(str(copy))
 
