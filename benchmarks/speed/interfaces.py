@@ -1,7 +1,4 @@
-"""The same two graphs through Python, the command line, the flow and the served model.
-
-The last two use a champion that is trained here on the demo suite, so their AUROC may differ.
-"""
+"""The same two graphs through Python, the command line, the flow and the served model."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -38,7 +35,7 @@ def report(bench: Bench) -> None:
     _print_rows("Python, libraries loaded", graphs, partial(isolated, _python, graphs[0], output))
     _print_rows("Command line", graphs, bench.score)
     with gadmore_up(log) as prefect:
-        _run_deployment(prefect, "retrain", suite="demo")
+        _run_deployment(prefect, "retrain", suite="demo")  # it registers the bundled detector
         _print_rows(
             "Flow, with its report", graphs, partial(_flow, prefect, bench.scratch / "flow")
         )
