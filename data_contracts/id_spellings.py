@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# Wallets and hashes, UUIDs, MAC and IPv6 addresses, and e-mail addresses.
+# Wallets and hashes, UUIDs, MAC and IPv6 addresses, and e-mail addresses. A shorter run of hex
+# digits may be an IBAN, such as DE89 and so on.
 _CASELESS = (
-    r"(?i)^(0x[0-9a-f]+|[0-9a-f]{16,}|[0-9a-f]{8}(-[0-9a-f]+){4}|[0-9a-f]+([:-][0-9a-f]{2}){5}"
+    r"(?i)^(0x[0-9a-f]+|[0-9a-f]{28,}|[0-9a-f]{8}(-[0-9a-f]+){4}|[0-9a-f]+([:-][0-9a-f]{2}){5}"
     r"|[0-9a-f]*(:[0-9a-f]*){2,7}|[^@\s]+@[^@\s]+\.[a-z]+)$"
 )
 _SPACED_IBAN = r"^[A-Z]{2}\d\d( [A-Z0-9]{4}){2,7}( [A-Z0-9]{1,3})?$"

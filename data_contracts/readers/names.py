@@ -155,7 +155,7 @@ _NOUNS = vocabulary(
 )
 _NOUNS |= OBJECTS
 _KNOWN = SOURCE | TARGET | COUNTERPARTS | ID | MAY_IDENTIFY | LABEL | EVENT | TIME_UNITS
-_KNOWN |= {*MONEY, *QUANTITY} | BALANCE | vocabulary("fee currency status block old new")
+_KNOWN |= {*MONEY, *QUANTITY} | BALANCE | vocabulary("fee currency status receipt block old new")
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ROW_NUMBERS = re.compile(r"|unnamed\d+|index|idx|row|rownumber|rownum|indexlevel\d+|level\d+")

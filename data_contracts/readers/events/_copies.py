@@ -48,7 +48,9 @@ def merge_copies(draft: Draft) -> None:
     first_rows = np.arange(draft.ends.shape[1])
     first_rows[suspects] = suspects[np.unique(groups, return_index=True)[1]][groups]
     counts = np.bincount(first_rows, minlength=len(first_rows))
-    real = np.minimum(counts, 1) if options.merge_repeats else _real_counts(draft, counts)
+    real = (
+        np.minimum(counts, 1) if options.merge_repeats else _real_counts(draft, counts, first_rows)
+    )
     earlier = pd.Series(groups).groupby(groups).cumcount().to_numpy()
     copies = suspects[earlier >= real[first_rows[suspects]]]
     if len(copies):
@@ -68,7 +70,7 @@ def _may_be_copied(draft: Draft) -> bool:
     return bool(np.count_nonzero(target[source == source[:1]] == target[:1]) > 1)
 
 
-def _real_counts(draft: Draft, counts: Array) -> Array:
+def _real_counts(draft: Draft, counts: Array, first_rows: Array) -> Array:
     """How often each distinct row really happened. `counts` is zero at all but its first place."""
     distinct, time = np.flatnonzero(counts), draft.records.time
     if len(distinct) >= _MIN_ROWS:
@@ -76,8 +78,10 @@ def _real_counts(draft: Draft, counts: Array) -> Array:
     if time is None or counts.max() == 1:
         return counts
     # Two overlapping exports share a period, or else some accounts, which follow each other.
-    times = draft.times
-    for order in (distinct[times[distinct].argsort(kind="stable")], distinct):
+    times, last_rows = draft.times, np.zeros(len(counts), dtype=np.int64)
+    last_rows[first_rows] = np.arange(len(counts))
+    for key in (times[distinct], distinct, last_rows[distinct]):
+        order = distinct[key.argsort(kind="stable")]
         for copies in (3, 2):
             is_multiple = counts[order] % copies == 0
             edges = np.flatnonzero(np.diff(is_multiple, prepend=False, append=False))

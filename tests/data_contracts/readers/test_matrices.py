@@ -1,3 +1,4 @@
+import gzip
 import io
 import os
 import zipfile
@@ -149,3 +150,12 @@ def test_a_size_past_the_limit_is_refused_before_it_is_allocated(tmp_path):
     for given in (tmp_path / "g.npz", huge):
         with pytest.raises(InvalidDataError, match="the limit is 50,000,000"):
             read_graph(given)
+
+
+@pytest.mark.parametrize("name", ["g.mtx", "g.mtx.gz"])
+def test_a_matrix_market_file_is_an_adjacency(write, name):
+    text = b"%%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 2\n"
+    graph = read_graph(write(name, gzip.compress(text) if name.endswith("gz") else text))
+    assert (graph.num_nodes, graph.edge_index.T.tolist()) == (4, [[0, 1], [1, 0], [1, 2], [2, 1]])
+    with pytest.raises(InvalidDataError, match="limit"):
+        read_graph(write("huge.mtx", text.replace(b"4 4 2", b"4 4 9999999999")))

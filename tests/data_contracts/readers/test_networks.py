@@ -47,3 +47,26 @@ def test_graphml_cannot_pull_in_another_file(write):
     body = '<graphml><graph><node id="a"><data key="k">&x;</data></node></graph></graphml>'
     with pytest.raises(InvalidDataError, match="undefined entity"):
         read_graph(write("g.graphml", entity + body))
+
+
+def test_how_a_graph_is_drawn_is_no_feature(tmp_path):
+    graph = nx.path_graph(["a", "b", "c"])
+    for number, node in enumerate(graph):
+        graph.nodes[node].update(
+            dict.fromkeys(["x", "y", "r", "g", "b", "size", "age"], number + 0.5)
+        )
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    for options, used in (({}, ["age"]), ({"include": "size"}, ["age", "size"])):
+        columns = read_graph(tmp_path / "g.graphml", **options).records.node_columns
+        assert [column.name for column in columns] == used
+
+
+def test_an_attribute_can_be_the_nodes_id(tmp_path):
+    graph = nx.DiGraph([("n0", "n1")])
+    nx.set_node_attributes(graph, {"n0": "zoe", "n1": "ann"}, "name")
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    for given in (graph, tmp_path / "g.graphml"):
+        events = read_graph(given, node_id="name").events()
+        assert events[["source", "target"]].to_numpy().tolist() == [["zoe", "ann"]]
+    with pytest.raises(InvalidDataError, match="there is no column 'nmae'"):
+        read_graph(graph, node_id="nmae")

@@ -2,10 +2,13 @@
 
 import gzip
 import io
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from data_contracts.errors import InvalidDataError
@@ -177,3 +180,93 @@ def test_lists_without_a_header_from_numpy_pandas_and_snap(write, tmp_path):
         graph = read_graph(path)
         assert graph.node_ids.astype(int).to_numpy()[graph.edge_index.T].tolist() == pairs.tolist()
     assert graph.records.time.kind == "date"
+
+
+ADDRESS = "Acme\n1 High St, Flat 2, Leeds, UK\n\nsee, a, b, c"
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("place", [0, 2, 3])
+@pytest.mark.parametrize("copies", [1, 40])  # 40 reach past the lines that the layout is judged by
+def test_quoted_line_breaks_are_read_in_any_column(write, separator, place, copies):
+    table = pd.concat([FRAME.assign(amount=FRAME["amount"] + n) for n in range(copies)])
+    table.insert(place, "memo\n(free text)", [ADDRESS, "x", 'a "b"\nc', "thanks\n"] * copies)
+    graph = read_graph(write("e.csv", table.to_csv(index=False, sep=separator)))
+    events = graph.events()
+    assert events["amount"].tolist() == table["amount"].tolist()
+    assert events["row"].tolist() == list(range(2, len(table) + 2))
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+@pytest.mark.parametrize("place", [2, 3])
+@pytest.mark.parametrize(
+    "strays", [{3: '"Big deal', 9: '5" nail'}, {3: '"Big', 9: 'nail 5"'}, {3: '"'}, {11: '"Big'}]
+)
+def test_a_stray_quote_swallows_no_rows(write, separator, place, strays):
+    rows = [["from", "to", "amount"]] + [[f"a{n}", f"b{n % 5}", f"{n}.5"] for n in range(11)]
+    for number, row in enumerate(rows):
+        row.insert(place, strays.get(number, "memo"))
+    graph = read_graph(write("e.tsv", "".join(separator.join(row) + "\n" for row in rows)))
+    assert graph.events()["amount"].tolist() == [n + 0.5 for n in range(11)]
+
+
+@pytest.mark.parametrize("name", ["e.jsonl", "e.ndjson.gz", "conn.log"])
+def test_json_lines_are_a_table(write, name):
+    text = FRAME.to_json(orient="records", lines=True).encode()
+    assert edges_in(write(name, gzip.compress(text) if name.endswith("gz") else text)) == ROWS
+
+
+def test_json_lines_keep_nested_ids_and_time_zones(write):
+    line = (
+        '{"sender": {"id": "%s"}, "receiver": {"id": "b"}, "time": "2025-03-01T09:00:00+09:00"}\n'
+    )
+    events = read_graph(write("e.jsonl", line % "007" + line % "008")).events()
+    assert events["source"].tolist() == ["007", "008"]
+    assert str(events["time"][0]) == "2025-03-01 09:00:00+09:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"from": "a", "to": "b"}]', "JSON array"),
+        ('{"from": "a", "to": "b"}\n{"from": 1, ', "cannot be read"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", r"ends in \.mtx"),
+        ("<?xml version='1.0'?>\n<Document a b>\n", "XML"),
+        ("*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n", "Pajek"),
+    ],
+)
+def test_text_that_is_no_table_is_refused(write, text, message):
+    with pytest.raises(InvalidDataError, match=message):
+        read_graph(write("e.txt", text))
+
+
+def test_a_zeek_log_is_named_by_its_fields_line(write):
+    head = "#path\tconn\n#fields\tts\tuid\tid.orig_h\tid.resp_h\n#types\ttime\tstring\taddr\taddr\n"
+    graph = read_graph(
+        write("conn.log", head + "1740787437.5\tC1\t10.0.0.1\t10.0.0.2\n#close\t2025\n")
+    )
+    assert graph.events().loc[0, ["event_id", "source", "target"]].tolist() == [
+        "C1",
+        "10.0.0.1",
+        "10.0.0.2",
+    ]
+
+
+def test_parquets_bytes_are_hex_or_text_and_its_old_timestamps_do_not_wrap(tmp_path):
+    times = pa.array([datetime(2024, 1, 1), datetime(9999, 12, 31)], pa.timestamp("us"))
+    table = pa.table({"from": [b"\x00\xff", b"\x01\x80"], "to": [b"ann", b"bob"], "time": times})
+    pq.write_table(table, tmp_path / "e.parquet", use_deprecated_int96_timestamps=True)
+    events = read_graph(tmp_path / "e.parquet").events()
+    assert [*events["source"], *events["target"]] == ["00ff", "0180", "ann", "bob"]
+    assert events["time"].isna().tolist() == [False, True]
+
+
+def test_durations_are_seconds(tmp_path, write):
+    spans = [timedelta(minutes=37), timedelta(hours=26), timedelta(0)]
+    book = openpyxl.Workbook()
+    for row in [["from", "to", "duration"], *(["a", "b", span] for span in spans)]:
+        book.active.append(row)
+    book.save(tmp_path / "e.xlsx")
+    text = write("e.csv", "from,to,duration\na,b,00:37:00\na,b,26:00:00\na,b,0 days 00:00:00\n")
+    for path in (tmp_path / "e.xlsx", text):
+        assert read_graph(path).records.amount.values.tolist() == [2220, 93600, 0]
