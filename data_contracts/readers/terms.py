@@ -3,7 +3,7 @@
 from data_contracts.readers.names import vocabulary
 
 # What stands in for a party that the export does not know. Each is compared with a whole id,
-# which is first put in lower case and stripped of everything but letters.
+# which is first put in lower case and stripped of spaces and punctuation.
 NOBODY = vocabulary(
     "unknown unk null none nil nan na undefined unspecified unidentified unavailable missing empty "
     "blank notavailable notapplicable notprovided notspecified notset notknown nodata anonymous "

@@ -56,8 +56,10 @@ class CellReader:
         self.sheet, self.options, self.audit = sheet, options, audit
         self._parsed: dict[str, Array | None] = {}
         # Columns leave the sheet as they are typed, but later ones need their decimal marks.
-        first = islice(sheet.columns.values(), 100)
-        self._samples = [cells.take(np.arange(min(_SAMPLE, len(cells)))) for cells in first]
+        texts = (
+            cells for cells in islice(sheet.columns.values(), 100) if cells.type == pa.string()
+        )
+        self._samples = [pc.unique(cells[:_SAMPLE]).drop_null() for cells in texts]
         self._categories: dict[str, Column] = {}
         # For an amount with cells such as "5 EUR" or "5 CR": what they said beside the number.
         self.units: dict[str, Column] = {}
@@ -106,13 +108,14 @@ class CellReader:
         return replace(column, values=np.where(infinite, np.nan, column.values))
 
     def category(self, name: str) -> Column:
-        if name not in self._categories:
-            self._categories[name] = self._category(name)
-        return self._categories[name]
+        """The column's cells as categories, whatever they look like."""
+        known = self._categories.get(name)
+        return known or self._category(name, *distinct(as_text(self.sheet.columns[name])))
 
-    def _category(self, name: str) -> Column:
-        spellings, positions = distinct(as_text(self.sheet.columns[name]))
-        column = category_column(name, spellings, positions)
+    def _category(self, name: str, spellings: pa.Array, positions: Array) -> Column:
+        if name in self._categories:
+            return self._categories[name]
+        column = self._categories[name] = category_column(name, spellings, positions)
         if len(column.levels) < len(spellings) <= _SAMPLE:
             variants = sorted(set(spellings.to_pylist()) - set(column.levels))
             self.audit.merged.append(f"in {name}, the spellings {listed(map(quoted, variants), 3)}")
@@ -163,12 +166,15 @@ class CellReader:
             self._check_all_read(name, values, positions, dates.values, "a date")
             return replace(dates, values=spread(dates.values, positions))
         is_code = names.ends_in(name, names.CODE) or matches(values, r"^0\d+$").any()
-        if not is_code and most(numerals_in(values[sample]).readable):
+        may_be_numbers = (
+            not is_code and matches(values[sample], r"[0-9\x{ff10}-\x{ff19}∞]|(?i:inf)").any()
+        )
+        if may_be_numbers and most(numerals_in(values[sample]).readable):
             return self._numbers(name, values, positions)
         filled = len(cells) - cells.null_count
         if len(spellings) >= (max(3, 0.9 * filled) if filled < 200 else 0.5 * filled):
             return Column(name, "text", positions)
-        return self.category(name)
+        return self._category(name, spellings, positions)
 
     def _plain_numbers(self, name: str, cells: pa.ChunkedArray) -> Array | None:
         """The quick way, where nothing suggests a decimal comma or a code such as 007."""
@@ -190,9 +196,9 @@ class CellReader:
         """The decimal mark of the columns that show theirs, if they agree."""
         shown = set()
         for cells in self._samples:
-            if cells.type == pa.string():
-                numerals = numerals_in(pc.unique(cells).drop_null())
-                if len(numerals.digits) and numerals.readable.mean() >= _MOSTLY:
+            if matches(cells, r"\d[.,]").any():
+                numerals = numerals_in(cells)
+                if numerals.readable.mean() >= _MOSTLY:
                     shown |= {mark for mark in ".," if numerals.only_fit(mark)}
         return shown.pop() if len(shown) == 1 else None
 

@@ -73,22 +73,32 @@ def _may_be_copied(draft: Draft) -> bool:
 def _real_counts(draft: Draft, counts: Array, first_rows: Array) -> Array:
     """How often each distinct row really happened. `counts` is zero at all but its first place."""
     distinct, time = np.flatnonzero(counts), draft.records.time
-    if len(distinct) >= _MIN_ROWS:
+    if len(distinct) >= _MIN_ROWS and counts[distinct].min() > 1:
         counts = counts // np.gcd.reduce(counts[distinct])
-    if time is None or counts.max() == 1:
+    if time is None:
         return counts
     # Two overlapping exports share a period, or else some accounts, which follow each other.
-    times, last_rows = draft.times, np.zeros(len(counts), dtype=np.int64)
-    last_rows[first_rows] = np.arange(len(counts))
-    for key in (times[distinct], distinct, last_rows[distinct]):
-        order = distinct[key.argsort(kind="stable")]
-        for copies in (3, 2):
-            is_multiple = counts[order] % copies == 0
-            edges = np.flatnonzero(np.diff(is_multiple, prepend=False, append=False))
-            for start, end in edges.reshape(-1, 2)[np.diff(edges)[::2] >= _MIN_STRETCH]:
-                stretch = order[start:end]
-                is_even = (counts[stretch] == copies).mean() >= _EQUALLY_OFTEN
-                # One sender may well pay a list of accounts twice within one moment.
-                if is_even and (np.ptp(times[stretch]) or np.ptp(draft.ends[0, stretch])):
-                    counts[stretch] //= copies
+    times, is_repeated = draft.times, counts > 1
+    if is_repeated.sum() < _MIN_STRETCH:
+        return counts
+    is_last = counts > 0
+    repeats = np.flatnonzero(is_repeated[first_rows] | (counts == 0))
+    is_last[repeats] = ~pd.Series(first_rows[repeats]).duplicated(keep="last")
+    orders = [distinct, first_rows[is_last]]
+    if (times[1:] < times[:-1]).any():
+        orders.insert(0, distinct[times[distinct].argsort(kind="stable")])
+    for order in orders:
+        for repeated in _long_runs(order, is_repeated[order]):
+            for copies in (3, 2):
+                for stretch in _long_runs(repeated, counts[repeated] % copies == 0):
+                    is_even = (counts[stretch] == copies).mean() >= _EQUALLY_OFTEN
+                    # One sender may well pay a list of accounts twice within one moment.
+                    if is_even and (np.ptp(times[stretch]) or np.ptp(draft.ends[0, stretch])):
+                        counts[stretch] //= copies
     return counts
+
+
+def _long_runs(rows: Array, holds: Array) -> list[Array]:
+    """The long stretches of these rows throughout which `holds` is true."""
+    bounds = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2)
+    return [rows[start:end] for start, end in bounds[bounds[:, 1] - bounds[:, 0] >= _MIN_STRETCH]]

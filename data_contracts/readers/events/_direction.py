@@ -23,7 +23,7 @@ _SETTLEMENT = 5 * DAY  # the longest that a credit may be booked after its debit
 _MANY_PAIRS = 0.1  # of the rows; more debits than this do not find a credit by chance
 _FEW_NEGATIVES = 0.25  # refunds are rarer than this, and a statement's debits seldom are
 _NEARLY_ALL = 0.9
-_SAMPLE = 20_000
+_SAMPLE = 4000
 _NEGATIVES = {
     "out": "a negative amount is money out of {0}, and a positive one is money in",
     "back": "a negative amount is money going back to {0}",

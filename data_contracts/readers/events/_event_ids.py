@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from data_contracts.graph import Array
@@ -12,7 +11,7 @@ from data_contracts.readers.events._copies import whole_rows
 from data_contracts.readers.events._draft import Draft
 from data_contracts.readers.events._matching import fingerprints, rows_with_twins
 from data_contracts.readers.events._table import EdgeTable, overridden_by
-from data_contracts.readers.parties import id_cells, name_nobody, numbered
+from data_contracts.readers.parties import are_distinct, id_cells, name_nobody, numbered
 from data_contracts.records import Outcome
 from data_contracts.wording import counted
 
@@ -62,11 +61,9 @@ def _is_a_reference(name: str) -> bool:
 def repeating_ids(table: EdgeTable, name: str) -> Array | None:
     """A number for each row's id, or -1 if it has none. None if each row has an id of its own."""
     cells = id_cells(table.sheet, name)
-    if cells.type == pa.int64() and not cells.null_count and (np.diff(cells) > 0).all():
+    if are_distinct(cells):
         return None
     ids, positions = numbered(cells)
-    if len(ids) == len(cells):
-        return None
     return np.where(np.append(name_nobody(ids, table.options), True)[positions], -1, positions)
 
 

@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 import numba
 import numpy as np
+import pandas as pd
 
 from data_contracts.graph import Array
+
+_TABLE_BITS = 18
 
 
 def fingerprints(keys: Iterable[Array]) -> Array:
@@ -27,7 +30,11 @@ def rows_with_twins(prints: Array) -> Array:
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if len(repeated) == 0:
         return np.empty(0, dtype=np.int64)
-    return np.flatnonzero(repeated[repeated.searchsorted(prints) % len(repeated)] == prints)
+    # A small table of the last bits rules most rows out far faster than a search could.
+    is_possible = np.zeros(2**_TABLE_BITS, dtype=bool)
+    is_possible[repeated % len(is_possible)] = True
+    rows = np.flatnonzero(is_possible[prints.view(np.int64) & (len(is_possible) - 1)])
+    return rows[pd.Series(prints[rows]).isin(repeated)]
 
 
 def pairs_within(keys: Iterable[Array], is_second: Array, times: Array, reach: float) -> Array:

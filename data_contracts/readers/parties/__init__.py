@@ -2,6 +2,7 @@
 
 from data_contracts.readers.parties._edge_ids import (
     EdgeIds,
+    are_distinct,
     id_cells,
     numbered,
     read_edge_ids,
@@ -15,6 +16,7 @@ from data_contracts.readers.parties._placeholders import name_nobody
 __all__ = [
     "EdgeIds",
     "Ends",
+    "are_distinct",
     "end_columns",
     "id_cells",
     "id_space",

@@ -13,14 +13,13 @@ from data_contracts.read_options import ReadOptions
 from data_contracts.readers.parties._ends import Ends
 from data_contracts.readers.parties._id_spaces import kept_apart, must_be_kept_apart
 from data_contracts.readers.parties._placeholders import name_nobody, summary_rows
+from data_contracts.readers.parties._text_numbering import numbered_text, text_hashes
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.records import NOBODY
-from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 
 _ROUNDED_BY_A_SPREADSHEET = r"^\d[.,]\d{1,5}E\+\d\d$"
 _SAVED_BY_NUMPY = r"^\d\.\d{18}e\+(0\d|1[0-5])$"
-_NULL_WORDS = ["NA", "NULL", "null", "\\N", "nan", "NaN", "None"]
 _MIN_TWINS, _MIN_TWIN_SHARE = 3, 0.01  # fewer may be different ids by chance
 
 
@@ -48,9 +47,6 @@ def id_cells(sheet: Sheet, name: str) -> pa.ChunkedArray:
 
 def read_edge_ids(sheet: Sheet, ends: Ends, options: ReadOptions, audit: Audit) -> EdgeIds:
     """Rows that name no party, such as a line of totals, are dropped from the sheet."""
-    if not options.exact_ids:
-        cleaned = in_threads(_without_null_words, map(sheet.columns.get, ends), len(sheet))
-        sheet.columns |= zip(ends, cleaned, strict=True)
     _check_mostly_filled(sheet, ends, options)
     source, target = (id_cells(sheet, name) for name in ends)
     if source.type != target.type:
@@ -82,8 +78,6 @@ def numbered(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     """The distinct values, and each cell's position among them, or NOBODY for an empty cell."""
     filled = cells.drop_null() if cells.null_count else cells
     if cells.type == pa.string():
-        from data_contracts.readers.parties._text_numbering import numbered_text  # it loads numba
-
         values, found = numbered_text(filled)
     else:
         encoded = pc.dictionary_encode(filled).combine_chunks()
@@ -95,20 +89,21 @@ def numbered(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     return values, positions
 
 
+def are_distinct(cells: pa.ChunkedArray) -> bool:
+    """Whether every cell has a value of its own. This is much quicker than numbering them."""
+    if cells.null_count or len(cells) == 0:
+        return not cells.null_count
+    if cells.type == pa.string():
+        values = text_hashes(cells)
+        values.sort()
+    else:
+        values = np.sort(cells.to_numpy())
+    return bool((values[1:] != values[:-1]).all())
+
+
 def _all_match(cells: pa.ChunkedArray | pa.Array, pattern: str) -> bool:
     parts = (as_text(part) for part in (cells[:100], cells))  # the first few usually settle it
     return all(pc.all(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
-
-
-def _without_null_words(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Among plain whole numbers, NA and NULL are how R and databases write an empty cell."""
-    if cells.type != pa.string():
-        return cells
-    empty = pc.is_in(cells, pa.array(_NULL_WORDS))
-    if not pc.any(empty).as_py():
-        return cells
-    rest = pc.if_else(empty, None, cells)
-    return rest if _all_match(rest, r"^(0|[1-9]\d*)$") else cells
 
 
 def _check_mostly_filled(sheet: Sheet, ends: Ends, options: ReadOptions) -> None:

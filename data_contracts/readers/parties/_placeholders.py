@@ -27,8 +27,10 @@ def name_nobody(ids: pa.Array, options: ReadOptions, positions: Array | None = N
     if ids.type != pa.string() or options.exact_ids:
         return nobody
     wordy = np.flatnonzero(matches(ids, r"^\D{1,24}$"))
+    if len(wordy) == 0:
+        return nobody
     words = ids.take(wordy)
-    letters = pc.replace_substring_regex(pc.utf8_lower(words), r"\PL", "")
+    letters = pc.replace_substring_regex(pc.utf8_lower(words), r"[[:punct:] ]", "")
     is_usual = pc.is_in(letters, pa.array(terms.NOBODY)).to_numpy(zero_copy_only=False)
     for position in wordy[is_usual | matches(words, _MARKS)]:
         nobody[position] |= ids[position].as_py() not in _MAY_BE_REAL or (
@@ -38,7 +40,11 @@ def name_nobody(ids: pa.Array, options: ReadOptions, positions: Array | None = N
 
 
 def _is_out_of_place(ids: pa.Array, position: int, positions: Array) -> bool:
-    """R writes NA for an empty cell. That shows when NA is a hub among ids that have digits."""
+    """R writes NA for an empty cell. That shows among whole numbers, or if NA is a hub."""
+    beside = np.unique(positions[(positions == position).any(axis=1)])
+    others = ids.take(beside[(beside != position) & (beside != NOBODY)])
+    if len(others) and matches(others, r"^(0|[1-9]\d*)$").all():
+        return True
     counts = np.bincount(positions.ravel() + 1)[1:]
     least = max(_HUB_SHARE * counts.sum() / 2, _HUB_RATIO * np.median(counts), _HUB_ROWS)
     return bool(counts[position] >= least and matches(ids, r"\d").mean() > 0.9)

@@ -4,6 +4,8 @@ Arrow's `dictionary_encode` does the same, but waits for memory three times over
 which made it half of the cost of reading a large edge table.
 """
 
+from collections.abc import Iterator
+
 import numba
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from data_contracts.graph import Array
 
 _BLOCK_CELLS = 2**16
 _LOW = 2**32 - 1
+_SEED = hash(__name__)  # It varies, so that no file can be made to collide, and leaves no trace.
 
 
 def numbered_text(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
@@ -20,26 +23,53 @@ def numbered_text(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     # A slot holds a text's hash above its position, or -1. `ends` divides `heap` into the texts.
     slots, ends, heap = np.full(2, -1), np.zeros(1, np.int64), np.empty(0, np.uint8)
     positions, done, count = np.empty(len(cells), np.int32), 0, 0
-    seed = hash(__name__)  # it varies, so that no file can be made to collide, and leaves no trace
-    for batch in pa.table([cells], ["cells"]).to_batches(_BLOCK_CELLS):
-        block = batch.column(0)
-        _, offsets, data = block.buffers()
-        starts = np.frombuffer(offsets, np.int32, len(block) + 1, 4 * block.offset).copy()
-        text = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]].copy()
-        starts -= starts[0]
-        while len(slots) < 2 * (count + len(block)):
+    for starts, text in _blocks(cells):
+        size = len(starts) - 1
+        while len(slots) < 2 * (count + size):
             slots = _rehashed(slots[slots >= 0], np.full(2 * len(slots), -1))
-        ends = _with_room(ends, count + len(block) + 1)
+        ends = _with_room(ends, count + size + 1)
         heap = _with_room(heap, ends[count] + len(text))
-        hashes = np.empty(len(block), np.int64)
-        count = _number(starts, text, seed, hashes, slots, ends, heap, count, positions[done:])
-        done += len(block)
+        hashes = _hashes(starts, text, _SEED) >> 33 & (_LOW >> 1)
+        count = _number(starts, text, hashes, slots, ends, heap, count, positions[done:])
+        done += size
     buffers = (pa.py_buffer(ends[: count + 1]), pa.py_buffer(heap[: ends[count]]))
     return pa.LargeStringArray.from_buffers(count, *buffers).cast(pa.string()), positions
 
 
+def text_hashes(cells: pa.ChunkedArray) -> Array:
+    """A 64-bit number for each cell. Where these all differ, so do the cells."""
+    return np.concatenate([_hashes(starts, text, _SEED) for starts, text in _blocks(cells)])
+
+
+def _blocks(cells: pa.ChunkedArray) -> Iterator[tuple[Array, Array]]:
+    """The bytes of some cells at a time, and where each cell starts among them."""
+    for batch in pa.table([cells], ["cells"]).to_batches(_BLOCK_CELLS):
+        block = batch.column(0)
+        _, offsets, data = block.buffers()
+        starts = np.frombuffer(offsets, np.int32, len(block) + 1, 4 * block.offset)
+        yield (
+            starts - starts[0],
+            np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]].copy(),
+        )
+
+
 def _with_room(array: Array, size: int) -> Array:
-    return array if len(array) >= size else np.pad(array, (0, size))
+    if len(array) >= size:
+        return array
+    larger = np.empty(len(array) + size, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+@numba.njit(cache=True, nogil=True)
+def _hashes(starts: Array, text: Array, seed: int) -> Array:
+    hashes = np.empty(len(starts) - 1, np.int64)
+    for cell in range(len(hashes)):
+        mixed = seed
+        for at in range(np.uint64(starts[cell]), np.uint64(starts[cell + 1])):
+            mixed = (mixed ^ text[at]) * 0x100000001B3
+        hashes[cell] = (mixed ^ (mixed >> 29)) * 0x3C79AC492BA7B653
+    return hashes
 
 
 @numba.njit(cache=True, nogil=True)
@@ -57,7 +87,6 @@ def _rehashed(entries: Array, slots: Array) -> Array:
 def _number(
     starts: Array,
     text: Array,
-    seed: int,
     hashes: Array,
     slots: Array,
     ends: Array,
@@ -65,12 +94,6 @@ def _number(
     count: int,
     positions: Array,
 ) -> int:
-    for cell in range(len(hashes)):
-        mixed = seed
-        for at in range(np.uint64(starts[cell]), np.uint64(starts[cell + 1])):
-            mixed = (mixed ^ text[at]) * 0x100000001B3
-        hashes[cell] = ((mixed ^ (mixed >> 29)) * 0x3C79AC492BA7B653 >> 33) & (_LOW >> 1)
-
     mask = len(slots) - 1
     for cell in range(len(hashes)):
         # A later cell's slot, a nearer one's end, and a still nearer one's text.

@@ -67,7 +67,8 @@ def finished(sheet: Sheet, layout: Layout) -> Sheet:
     if layout.names is not None:
         repeats = np.ones(len(sheet), dtype=bool)
         for name in [name for name in layout.names if name in sheet.columns][:3]:
-            repeats &= pc.equal(sheet.columns[name], name).fill_null(False).to_numpy()
+            if repeats.any():
+                repeats &= pc.equal(sheet.columns[name], name).fill_null(False).to_numpy()
         if repeats.any() and not repeats.all() and not VALUE.fullmatch(layout.names[-1]):
             sheet.drop(repeats, "repeating the header")
     return sheet

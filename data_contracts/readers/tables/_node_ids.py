@@ -10,7 +10,7 @@ from data_contracts.id_spellings import comparable_ids, loosely
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import names, terms
 from data_contracts.readers.cells import could_be_ids
-from data_contracts.readers.parties import id_cells, name_nobody, spelled_like
+from data_contracts.readers.parties import are_distinct, id_cells, name_nobody, spelled_like
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.wording import listed, quoted
 
@@ -25,7 +25,8 @@ def node_id_column(nodes: Sheet, edge_ids: pa.Array) -> str | None:
     candidates = _candidates(nodes)
     if len(candidates) == 1 and names.is_known(candidates[0]):
         return candidates[0]
-    overlaps = {name: _overlap(nodes, name, edge_ids) for name in candidates}
+    loose_ids = _loosely(edge_ids) if edge_ids.type == pa.string() else edge_ids
+    overlaps = {name: _overlap(nodes, name, edge_ids, loose_ids) for name in candidates}
     matching = [
         name
         for name, overlap in overlaps.items()
@@ -76,6 +77,8 @@ def read_node_ids(nodes: Sheet, name: str, edge_ids: pa.Array, options: ReadOpti
 
 
 def _check_unique(nodes: Sheet, name: str, ids: pa.Array) -> None:
+    if are_distinct(pa.chunked_array([ids])):
+        return
     codes = pc.dictionary_encode(ids).indices.to_numpy()  # numbered as they first appear
     repeated = np.flatnonzero(codes != np.arange(len(codes)))
     if len(repeated):
@@ -146,14 +149,15 @@ def _candidates(nodes: Sheet) -> list[str]:
     ]
 
 
-def _overlap(nodes: Sheet, name: str, edge_ids: pa.Array) -> float:
+def _overlap(nodes: Sheet, name: str, edge_ids: pa.Array, loose_ids: pa.Array) -> float:
     """The share of the smaller table's ids that are in both, however they are padded."""
     if len(edge_ids) == 0:
         return float(_id_likeness(nodes, name) > 0)
     cells = pc.unique(spelled_like(id_cells(nodes, name), edge_ids).drop_null())
     if pa.string() in (cells.type, edge_ids.type):
-        cells, edge_ids = _loosely(cells), _loosely(edge_ids)
-    shared = pc.sum(pc.is_in(cells, edge_ids), min_count=0).as_py()
+        cells = _loosely(cells)
+        loose_ids = loose_ids if edge_ids.type == pa.string() else _loosely(edge_ids)
+    shared = pc.sum(pc.is_in(loose_ids, cells), min_count=0).as_py()
     return shared / min(len(nodes), len(edge_ids))
 
 
