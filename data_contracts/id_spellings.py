@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 # Wallets and hashes, UUIDs, MAC and IPv6 addresses, and e-mail addresses. A shorter run of hex
 # digits may be an IBAN, such as DE89 and so on.
@@ -20,16 +21,30 @@ def comparable_ids(ids: pa.Array) -> pa.Array:
     if ids.type != pa.string():
         return ids
     text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
-    if ((text >= ord("A")) & (text <= ord("Z"))).any():
+    if _has_bytes(text, "A", "Z"):
         ids = _replaced(ids, _CASELESS, pc.ascii_lower)
-    if (text == ord(" ")).any():
+    if _has_bytes(text, " ", " "):
         ids = _replaced(ids, _SPACED_IBAN, lambda some: pc.replace_substring(some, " ", ""))
     return ids
 
 
 def loosely(ids: pa.Array) -> pa.Array:
-    """Without leading zeros or letter case, which a spreadsheet or a person may have changed."""
-    return pc.utf8_ltrim(pc.utf8_lower(ids), "0")
+    """Without what a spreadsheet or a person may have changed, such as leading zeros or case."""
+    bare = pc.utf8_trim(pc.utf8_lower(ids), "\"'")
+    return pc.utf8_ltrim(pc.replace_substring(bare, " ", ""), '0+="')
+
+
+def may_differ_loosely(ids: pa.Array) -> bool:
+    """A quick test, from their bytes, of whether any two ids could be the same `loosely`."""
+    text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
+    has_cases = all(_has_bytes(text, first, last) for first, last in ("az", "AZ"))
+    lengths = pc.min_max(pc.binary_length(ids)).as_py()
+    may_be_padded = _has_bytes(text, " ", "+") or pc.any(pc.starts_with(ids, "0")).as_py()
+    return bool(has_cases or (lengths["min"] != lengths["max"] and may_be_padded))
+
+
+def _has_bytes(text: NDArray[np.uint8], first: str, last: str) -> bool:
+    return bool(((text >= ord(first)) & (text <= ord(last))).any())
 
 
 def _replaced(ids: pa.Array, pattern: str, respell: Callable[[pa.Array], pa.Array]) -> pa.Array:

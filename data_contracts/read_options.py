@@ -87,7 +87,10 @@ class ReadOptions:
     sheet: str | None = _text("the workbook's sheet of edges", "NAME")
     nodes_sheet: str | None = _text("its sheet of nodes", "NAME")
     encoding: str = _text("of text files (default: utf-8)", "NAME", default="utf-8")
-    decimal: str | None = _choice("the decimal mark", ".", ",")
+    decimal: str | None = field(
+        default=None,
+        metadata={"help": "a point or a comma", "choices": (".", ","), "metavar": "MARK"},
+    )
     date_order: str | None = _choice("for 01/02/2024", *DATE_ORDERS)
     time_zone: str | None = _text("the zone to show times in, such as Europe/Berlin", "ZONE")
 

@@ -76,4 +76,5 @@ def paid_in(given, **options):
     """Who paid whom, how much and when, as the reader understood it."""
     events = read_graph(given, **options).events()
     events = events[events["completed"]].rename(columns={"source": "sender", "target": "receiver"})
+    events["time"] = events["time"].dt.tz_localize(None)
     return as_paid(events.fillna({"sender": "", "receiver": ""}))

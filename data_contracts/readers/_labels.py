@@ -16,6 +16,7 @@ from data_contracts.wording import listed, quoted
 
 _MEANINGS = TRUTH | dict.fromkeys(terms.ANOMALOUS, 1.0) | dict.fromkeys(names.INNOCENT, 0.0)
 _MEANINGS |= {"true positive": 1.0, "false positive": 0.0}
+_MEANINGS |= {f"not {word}": 0.0 for word in terms.ANOMALOUS}
 # The detector's own output. Taking its flags for verdicts would only teach it its own mistakes.
 _OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id"}
 

@@ -23,14 +23,15 @@ def _in_order(text: str) -> tuple[str, ...]:
 SENDER = vocabulary(
     "from sender origin orig originator payer payor debtor dbtr debit remitter caller calling "
     "absender auftraggeber zahler zahlungspflichtiger emetteur expediteur debiteur ordenante "
-    "emisor remitente pagador remetente mittente ordinante afzender"
+    "emisor remitente pagador remetente mittente ordinante afzender zahlungspflichtige avsandare "
+    "afsender nadawca отправитель плательщик 付款方 付款人"
 )
 SOURCE = SENDER | vocabulary("source src follower citing parent start head u")
 TARGET = vocabulary(
     "target dst dest destination tgt trg to receiver recipient payee creditor cdtr credit "
     "beneficiary bene resp callee called followee followed cited child end tail v empfanger "
     "empfaenger zahlungsempfanger begunstigter beneficiaire destinataire crediteur beneficiario "
-    "destinatario receptor ontvanger"
+    "destinatario receptor ontvanger mottagare modtager odbiorca получатель 收款方 收款人"
 )
 # A statement lists an account and the other party, whichever way the money went.
 ACCOUNT = vocabulary(
@@ -51,8 +52,8 @@ COUNTERPARTS = (
 ID = vocabulary("id ids uuid guid uid key iban pk")
 # These identify something if their values are mostly distinct, and may describe it if not.
 MAY_IDENTIFY = ACTORS | vocabulary(
-    "node vertex entity name nm username number no nr num ref reference email phone address "
-    "addr ip host wallet hash url serial ssn passport msisdn party"
+    "node vertex entity name nm username number no nr num ref reference email phone address addr "
+    "ip host wallet hash url serial ssn passport msisdn party"
 )
 CODE = vocabulary("code cd zip zipcode postcode postal plz mcc sic naics port type category")
 FREE_TEXT = vocabulary("description memo narrative note notes comment verwendungszweck libelle")
@@ -60,14 +61,16 @@ FREE_TEXT = vocabulary("description memo narrative note notes comment verwendung
 # An event's own id is named by words of EVENT and of EVENT_ID, as in txn_id or NtryRef.
 EVENT = vocabulary(
     "transaction trans txn tx trx trn tran payment pmt transfer event entry ntry booking operation "
-    "transaktion transaktions buchung buchungs zahlung transaccion operacion transacao unique"
+    "journal voucher transaktion transaktions buchung buchungs zahlung transaccion operacion "
+    "transacao unique"
 )
 EVENT_ID = vocabulary("id uuid guid uid uetr hash code number no nr num nummer")
 # People reuse a reference, as for each month's rent, so it does not identify an event by itself.
-REFERENCE = vocabulary("ref reference referenz referencia svcr instr")
+REFERENCE = vocabulary("ref reference referenz referencia svcr instr receipt utr rrn")
 
 SURELY_MONEY = _in_order(
-    "gross brutto brut bruto amount amt betrag umsatz montant importe monto importo bedrag"
+    "gross brutto brut bruto amount amt betrag umsatz montant importe monto importo bedrag belopp "
+    "beløp beløb kwota tutar principal сумма 金额"
 )
 MONEY = (*SURELY_MONEY, *_in_order("value valor sum total price cost net netto"))
 QUANTITY = _in_order(
@@ -81,7 +84,9 @@ BESIDE_THE_AMOUNT = BALANCE | vocabulary(
     "fee fees commission tax vat discount shipping cashback limit rate fx exchange gas chrgs "
     "gebuhr gebuehr entgelt frais comision"
 )
-CONVERTED = vocabulary("converted base home reporting equivalent equiv normalized normalised")
+# With one of these, the name only says what the amount includes, as in "amount after fees".
+INCLUDING = vocabulary("after before incl including inclusive excl excluding with without plus")
+CONVERTED = vocabulary("converted base home reporting equivalent equiv normalized normalised lcy")
 CURRENCY = vocabulary("currency ccy wahrung waehrung devise moneda divisa moeda")
 MAY_BE_CURRENCY = vocabulary("curr cur valuta munt unit symbol asset token coin")
 CURRENCY_CODES = vocabulary(
@@ -93,31 +98,45 @@ CURRENCY_CODES = vocabulary(
 # Which way the money went, as the names of two columns or as the cells of one.
 OUTGOING = vocabulary(
     "debit debits debited dr db dbit dbt out outgoing outbound outflow sent send spent withdrawal "
-    "withdrawals withdrawn soll ausgang belastung lastschrift af cargo debe debito dare uscite"
+    "withdrawals withdrawn soll ausgang belastung lastschrift af cargo debe debito dare uscite "
+    "addebiti uttag saida saidas 支出"
 )
 INCOMING = vocabulary(
     "credit credits credited cr crdt cdt in incoming inbound inflow received receive deposit "
-    "deposits haben eingang gutschrift bij abono haber credito avere entrate"
+    "deposits haben eingang gutschrift bij abono haber credito avere entrate accrediti insattning "
+    "entrada entradas 收入"
 )
-DIRECTION = vocabulary("direction dir dc cd drcr crdr side richtung sens sentido")
+DIRECTION = vocabulary("direction dir dc cd drcr crdr side sign richtung sens sentido")
 # Debit and credit are also kinds of card, and of account.
 NOT_DIRECTION = ACTORS | vocabulary("funding method instrument product scheme channel")
 
-STATUS = vocabulary("status sts state result outcome response statut etat estado stato ergebnis")
+STATUS = vocabulary(
+    "status sts state result outcome response resp statut etat estado situacao stato ergebnis "
+    "статус 状态"
+)
+# These are steps of the payment itself, so their status is the payment's.
+PAYMENT_STEPS = EVENT | vocabulary(
+    "auth authorization authorisation settlement clearing processing execution order charge payout "
+    "wire receipt"
+)
 # These have a status of their own, which is not the payment's.
-CHECKS = vocabulary("kyc aml avs cvv cvc ds check review screening verification address alert case")
-TYPE = vocabulary("type typ tipo kind art category method description buchungstext")
+CHECKS = vocabulary(
+    "kyc aml avs cvv cvc ds otp check review screening verification validation reconciliation "
+    "address alert case login loan sms email notification webhook sync delivery shipping"
+)
+TYPE = vocabulary("type typ tipo kind art category method description buchungstext buchungsart")
 
 TIME = _in_order(
     "timestamp datetime booked booking bookg buchungstag buchungsdatum transaction txn created "
-    "time date datum fecha data dt ts epoch step when day t"
+    "time stamp date datum fecha data dt ts epoch step when year month day t"
 )
 # A column of numbers is a time only under one of these names.
-TIME_UNITS = vocabulary("timestamp datetime time date datum ts epoch step when day t")
+TIME_UNITS = vocabulary("timestamp datetime time stamp date datum ts epoch step when day t")
 DATE = vocabulary("timestamp datetime date ts epoch opened created updated joined since dob at on")
 LATER_TIME = vocabulary(
     "value val valuta valutadatum wertstellung valeur settlement settled sttlm updated modified "
-    "exported export loaded statement due end"
+    "exported export load loaded ingested ingestion inserted imported extracted etl synced "
+    "statement due end"
 )
 PARTY_DATE = vocabulary(
     "opened open opening joined since dob birth birthday birthdate signup registered registration "
@@ -128,7 +147,7 @@ ZONE = vocabulary("timezone zone tz zeitzone")
 LABEL = vocabulary(
     "label labels labelled labeled fraud frauds isfraud fraudulent fraudster anomaly anomalies "
     "anomalous outlier outliers truth groundtruth gnd suspicious laundering illicit malicious "
-    "planted verdict"
+    "planted verdict betrug fraude"
 )
 # These name a label if the column has two values, or a few words, and may name a measure if not.
 INNOCENT = vocabulary("normal benign legit legitimate licit genuine honest")
@@ -141,7 +160,7 @@ OUTCOME = vocabulary("y class target outcome")  # alone, these may number many c
 CLEARED = INNOCENT | vocabulary(
     "not non no ok valid clean cleared good safe false falsepositive fp fehlalarm dismissed "
     "innocent harmless trusted verified approved whitelist whitelisted allowlist allowlisted "
-    "ignore ignored"
+    "ignore ignored passed faux falso falsch unauffallig unauffaellig"
 )
 
 # What drawing programs store with a node. Each group counts only if all of it is there.
@@ -156,6 +175,8 @@ _NOUNS = vocabulary(
 _NOUNS |= OBJECTS
 _KNOWN = SOURCE | TARGET | COUNTERPARTS | ID | MAY_IDENTIFY | LABEL | EVENT | TIME_UNITS
 _KNOWN |= {*MONEY, *QUANTITY} | BALANCE | vocabulary("fee currency status receipt block old new")
+# Card networks number their fields, as ISO 8583 does.
+_NUMBERED_FIELDS = {"de4": "amount", "de39": "response code", "de49": "currency"}
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ROW_NUMBERS = re.compile(r"|unnamed\d+|index|idx|row|rownumber|rownum|indexlevel\d+|level\d+")
@@ -164,6 +185,7 @@ _ROW_NUMBERS = re.compile(r"|unnamed\d+|index|idx|row|rownumber|rownum|indexleve
 @lru_cache(maxsize=2**18)
 def words_in(name: str) -> tuple[str, ...]:
     """`FromNodeId`, `from_node_id` and `FROMNODEID` all give from, node and id."""
+    name = _NUMBERED_FIELDS.get(name.casefold(), name)
     found = _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
     return tuple(part for word in found for part in _parts(word.casefold()) or (word.casefold(),))
 

@@ -22,8 +22,8 @@ def add_score(commands: Commands) -> None:
         "graph",
         type=Path,
         metavar="GRAPH_OR_EDGES",
-        help="an edge table (CSV, TSV, an edge list, any of these gzipped, Parquet or Excel), or "
-        "a graph file (.mat, .npz, .pt, .pt.zip or .graphml)",
+        help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet or "
+        "Excel), or a graph file (.mat, .npz, .mtx, .pt, .pt.zip or .graphml)",
     )
     for flag, text in {
         "--nodes": "a table with a row for each node",

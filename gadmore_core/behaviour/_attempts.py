@@ -19,7 +19,7 @@ def attempt_measures(records: Records, num_nodes: int) -> Iterator[Measure]:
         return
     failed = records.outcomes == Outcome.FAILED
     if failed.any():
-        for verb, end in zip(("to pay", "to pay it"), records.ends, strict=True):
+        for verb, end in zip(("to pay", "to pay this node"), records.ends, strict=True):
             yield _failures(verb, end, failed, records.status, num_nodes)
 
 

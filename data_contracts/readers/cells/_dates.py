@@ -152,6 +152,9 @@ def seconds_of_numbers(values: Array) -> Array | None:
     for per_second in (1, 1e3, 1e6, 1e9):
         if _PLAUSIBLE_SECONDS[0] < low / per_second and high / per_second < _PLAUSIBLE_SECONDS[1]:
             return values / per_second
+    if low > _PLAUSIBLE_SECONDS[0]:  # Two systems may have written seconds and milliseconds.
+        seconds = np.where(values > 1e3 * _PLAUSIBLE_SECONDS[0], values / 1e3, values)
+        return seconds if np.nanmax(seconds) < _PLAUSIBLE_SECONDS[1] else None
     return None
 
 

@@ -45,8 +45,9 @@ _COLUMNS_AT_ONCE = 8
 # With this share of numbers or dates, a column's other cells are mistakes and not categories.
 _MOSTLY = 0.8
 _DURATION = r"^(\d+ days?,? )?\d+:\d\d:\d\d(\.\d+)?$"
-_SIDES = re.compile(r"(?i)[cd]r\.?")  # as in 12.50 CR
-_CURRENCY = re.compile(r"[A-Z]{3,5}|[A-Z]{0,2}[^\w%]")
+_SIDES = ({"c", "d"}, {"s", "h"}, {"cr", "dr"}, {"cr"}, {"dr"})  # as in 12.50 CR
+_CURRENCY = re.compile(r"[A-Z]{3,5}|[A-Z]{0,2}[^\w%]|zł|Ft|Kč|kr\.?|lei")
+_COMPACT_CLOCK = r"^([01]\d|2[0-3])([0-5]\d)([0-5]\d)$"
 
 
 class CellReader:
@@ -100,7 +101,7 @@ class CellReader:
         infinite, name = np.isinf(column.values), column.name
         if not infinite.any():
             return column
-        if names.mentions(name, names.SURELY_MONEY):
+        if names.mentions(name, {*names.SURELY_MONEY, "debit", "credit"}):
             problem = "an infinite value; leave the cell empty instead"
             raise self.sheet.error(problem, name, infinite.argmax())
         cells = counted(infinite.sum(), "infinite cell")
@@ -138,6 +139,11 @@ class CellReader:
         return None
 
     def _typed_text(self, name: str, cells: pa.ChunkedArray) -> Column | None:
+        if names.ends_in(name, {"time"}):  # Mainframes write 00:33:11 as 003311.
+            first = cells[:_SAMPLE].drop_null()
+            if matches(first, _COMPACT_CLOCK).all() and matches(first, "^0").any():
+                cells = pc.replace_substring_regex(cells, _COMPACT_CLOCK, r"\1:\2:\3")
+                self._parsed.pop(name, None)
         if (plain := self._plain_numbers(name, cells)) is not None:
             return Column(name, "number", plain)
         if (dates := iso_dates(name, cells)) is not None:
@@ -205,9 +211,9 @@ class CellReader:
     def _numbers(self, name: str, cells: pa.Array, positions: Array) -> Column:
         numerals = numerals_in(cells)
         units = set(pc.unique(numerals.units).drop_null().to_pylist()) - {""}
-        are_sides = bool(units) and all(map(_SIDES.fullmatch, units))
+        are_sides = {unit.lower().rstrip(".") for unit in units} in _SIDES
         is_money = names.mentions(name, {*names.MONEY, *names.BESIDE_THE_AMOUNT, "debit", "credit"})
-        if are_sides or (len(units) > 1 and is_money and all(map(_CURRENCY.fullmatch, units))):
+        if is_money and (are_sides or (len(units) > 1 and all(map(_CURRENCY.fullmatch, units)))):
             per_cell = numerals.units.take(pa.array(positions, mask=positions < 0))
             per_cell = pa.chunked_array([pc.if_else(pc.equal(per_cell, ""), None, per_cell)])
             title = f"{name}'s {'direction' if are_sides else 'currency'}"

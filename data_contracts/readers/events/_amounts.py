@@ -31,8 +31,11 @@ class Amount(NamedTuple):
     marks: Indicator | None = None  # if money in has a column of its own
 
 
-def read_amount(table: EdgeTable) -> Amount:
-    """The amount keeps its sign. A rating is no amount, and stays among the other columns."""
+def read_amount(table: EdgeTable, accounts: Array) -> Amount:
+    """The amount keeps its sign. A rating is no amount, and stays among the other columns.
+
+    `accounts` is the source of each row.
+    """
     if "amount" in table.absent:
         return Amount()
     currencies = currency_columns(table)
@@ -49,10 +52,12 @@ def read_amount(table: EdgeTable) -> Amount:
         table.note(f"{table.title(column)} is the amount, but no money", "amount", "amount_kind")
         return Amount(column)
 
+    is_inverted = not marks and _is_positive_when_paid(table, column, accounts)
     currency = currency_of(table, column, currencies)
     may_be_mixed = "amount" not in table.given and (currency is None or len(currency.levels) > 1)
     if may_be_mixed and (converted := _converted(table, column, currencies)):
         column, currency = converted, currency_of(table, converted, currencies)
+    column = replace(column, values=-column.values) if is_inverted else column
     table.claim([column, *currencies])
     subject = (
         f"{table.title(column)} is the amount, and" if column.name in table.names else "the amount"
@@ -158,6 +163,8 @@ def _likeliest(table: EdgeTable, currencies: list[Column]) -> Column | None:
 
 
 def _is_never_the_amount(name: str) -> bool:
+    if names.mentions(name, names.SURELY_MONEY) and names.mentions(name, names.INCLUDING):
+        return False
     return names.mentions(name, _NEVER_THE_AMOUNT) or name.endswith("/s")
 
 
@@ -206,6 +213,22 @@ def _has_cents(values: Array) -> bool:
     sizes = np.abs(values[np.nan_to_num(values) != 0])
     is_in_cents = np.allclose(sizes, sizes.round(2), rtol=0, atol=1e-6)
     return is_in_cents and len(sizes) > 0 and sizes.max() > 10 and (sizes % 1 != 0).mean() >= 0.25
+
+
+def _is_positive_when_paid(table: EdgeTable, amount: Column, accounts: Array) -> bool:
+    """Whether a statement's running balance falls by each amount, against the usual signs."""
+    values, accounts = amount.values[:_SAMPLE], accounts[:_SAMPLE]
+    if table.options.negative or table.ends.kind == "payer" or not (values < 0).any():
+        return False
+    order = accounts.argsort(kind="stable")
+    follows = np.diff(accounts[order]) == 0
+    for column in table.of_kind("number"):
+        if names.mentions(column.name, names.BALANCE) and follows.any():
+            falls = np.abs(np.diff(column.values[order]) + values[order[1:]]) < 0.005
+            if falls[follows].mean() >= _NEARLY_ALL:
+                table.note(f"{column.name} shows that the amounts' signs are inverted", "negative")
+                return True
+    return False
 
 
 def _converted(table: EdgeTable, local: Column, currencies: list[Column]) -> Column | None:

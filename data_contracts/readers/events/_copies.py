@@ -73,6 +73,8 @@ def _may_be_copied(draft: Draft) -> bool:
 def _real_counts(draft: Draft, counts: Array, first_rows: Array) -> Array:
     """How often each distinct row really happened. `counts` is zero at all but its first place."""
     distinct, time = np.flatnonzero(counts), draft.records.time
+    if not draft.is_money and (np.diff(first_rows) >= 0).all():
+        return counts  # In a log, a row's repeats follow it at once.
     if len(distinct) >= _MIN_ROWS and counts[distinct].min() > 1:
         counts = counts // np.gcd.reduce(counts[distinct])
     if time is None:

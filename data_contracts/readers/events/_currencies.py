@@ -1,12 +1,18 @@
 """Which column gives the currency of an amount."""
 
+import re
+
 import numpy as np
 
 from data_contracts.readers import names
 from data_contracts.readers.events._table import EdgeTable
 from data_contracts.records import Column
 
-_PLAIN_WORDS = names.CURRENCY | names.MAY_BE_CURRENCY | names.CODE | {*names.MONEY, "iso"}
+_PLAIN_WORDS = (
+    names.CURRENCY | names.MAY_BE_CURRENCY | names.CODE | names.EVENT | {*names.MONEY, "iso"}
+)
+_NOT_OF_THE_AMOUNT = names.CONVERTED | names.BESIDE_THE_AMOUNT | {"preferred", "display"}
+_SYMBOL = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₦]")
 
 
 def currency_columns(table: EdgeTable) -> list[Column]:
@@ -32,16 +38,36 @@ def currency_of(table: EdgeTable, amount: Column, currencies: list[Column]) -> C
         distance = abs(places[-1] - places[0] - 0.5) if places else 0  # it usually follows
         return -len(words & own), len(words), distance
 
-    best = min(currencies, key=rank, default=None)
+    # The original_currency belongs to the original_amount, and the fee_currency to the fee.
+    taken = (
+        _NOT_OF_THE_AMOUNT.union(
+            *(
+                _qualifiers(c.name)
+                for c in table.of_kind("number")
+                if names.mentions(c.name, names.MONEY)
+            )
+        )
+        - own
+    )
+    fitting = [column for column in currencies if not _qualifiers(column.name) & taken]
+    best = min(fitting, key=rank, default=None)
     if best is None or own & _qualifiers(best.name):
         return best
     return None if own & (names.CURRENCY_CODES | names.CONVERTED) else best
 
 
 def _holds_currencies(column: Column) -> bool:
-    if names.mentions(column.name, names.CURRENCY):
+    is_contract = names.mentions(column.name, {"token"}) and names.mentions(
+        column.name, {"address", "contract"}
+    )
+    if is_contract or names.mentions(column.name, names.CURRENCY):
         return bool(column.levels)
-    are_codes = np.array([level.lower() in names.CURRENCY_CODES for level in column.levels[:20]])
+    are_codes = np.array(
+        [
+            level.lower() in names.CURRENCY_CODES or bool(_SYMBOL.fullmatch(level))
+            for level in column.levels[:20]
+        ]
+    )
     if names.mentions(column.name, names.MAY_BE_CURRENCY):
         return bool(are_codes.any())
     return 2 * int(are_codes.sum()) > len(are_codes)

@@ -70,7 +70,7 @@ def merge_both_sides(draft: Draft) -> None:
     credits = np.empty(0, dtype=np.int64)
     if draft.ids is not None:
         ids = np.where(draft.ids < 0, -1 - np.arange(len(draft.ids)), draft.ids)
-        credits = pairs_within([*keys, ids], draft.inward, draft.times, _reach(draft))[1]
+        credits = pairs_within([*keys, ids], draft.inward, draft.times, np.inf)[1]
     if len(credits) == 0:
         credits = pairs_within([*keys, *draft.sums], draft.inward, draft.times, _reach(draft))[1]
         if draft.records.currency and draft.records.time:
@@ -130,7 +130,7 @@ def _meaning_of_negatives(draft: Draft, negative: Array) -> str:
         return "ignore"
     elif share < _FEW_NEGATIVES or _undo_earlier_rows(draft, negative):
         return "back"
-    elif kind == "holder" and share > 0.5:
+    elif kind == "holder" and share > 1 - _FEW_NEGATIVES:
         return "out"
     raise _unclear_negatives(draft, negative)
 

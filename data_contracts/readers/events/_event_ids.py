@@ -79,7 +79,9 @@ def merge_repeated_ids(draft: Draft, name: str) -> None:
     marks = [array for array in (draft.inward, draft.is_reversal) if array is not None]
     keys = [key[rows] for key in (draft.ids, *draft.ends, *draft.sums, *marks)]
     if not _identifies_payments(draft, name, rows):
-        keys.append(whole_rows(draft, rows))
+        # A reference repeats from month to month, and a hash from one transfer to the next.
+        is_timed = draft.is_money and draft.records.time and not _is_surely_an_id(name)
+        keys.append(draft.times[rows] if is_timed else whole_rows(draft, rows))
     repeats = _all_but_the_final(draft, rows, fingerprints(keys))
     if len(repeats):
         draft.drop(repeats, "repeating an id")

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.readers import names
+from data_contracts.readers import names, terms
 from data_contracts.readers.cells import TRUTH
 from data_contracts.readers.events._table import EdgeTable
 from data_contracts.records import Column
 from data_contracts.wording import listed, quoted
 
 # Money out, then money in. D is a debit beside C, but a deposit beside W.
-_LETTERS = ("dc", "dk", "sh", "wd", "oi", "sr", "-+")
+_LETTERS = ("dc", "dk", "sh", "wd", "oi", "sr", "-+", ("-1", "1"))
 _NAMES_A_DIRECTION = names.DIRECTION | names.OUTGOING | names.INCOMING | names.EVENT | names.CODE
 _NAMES_A_DIRECTION |= names.vocabulary("ind indicator flag is or kennzeichen")
 _MAX_LEVELS = 50
@@ -26,10 +26,9 @@ class Indicator(NamedTuple):
 
 def read_indicator(table: EdgeTable, is_money: bool, has_signs: bool) -> Indicator | None:
     """`has_signs` says that the direction is known without such a column."""
-    found, kind = [], table.ends.kind
+    found, unclear, kind = [], [], table.ends.kind
     if not (is_money or kind == "statement" or "direction" in table.given):
         return None
-    is_needed = kind != "payer" and not has_signs
     for column in table.candidates("direction"):
         is_named = "direction" in table.given or _is_named(table, column)
         is_other = names.mentions(column.name, names.NOT_DIRECTION)
@@ -44,16 +43,29 @@ def read_indicator(table: EdgeTable, is_money: bool, has_signs: bool) -> Indicat
             inward = np.array(sides)[column.codes()]
             found.append(Indicator(table.title(column), inward, is_named))
             table.claim([column])
-        elif unknown and is_needed and (is_named or (True in sides and kind == "statement")):
-            raise table.sheet.error(
-                f"it is not clear whether {listed(map(quoted, unknown), 5)} is money out or in; "
-                f"give --direction {column.name!r} and list the values for money out with "
-                "--outgoing, or give --direction none",
-                column.name,
-            )
+        elif unknown and (is_named or _may_be_one(table, column, sides, is_money)):
+            unclear.append((column.name, unknown))
+    if unclear and not (found or has_signs or kind == "payer"):
+        name, unknown = unclear[0]
+        raise table.sheet.error(
+            f"it is not clear whether {listed(map(quoted, unknown), 5)} is money out or in; give "
+            f"--direction {name!r} and list the values for money out with --outgoing, or give "
+            f"--direction none if {table.ends.source} pays in every row",
+            name,
+        )
     if table.options.outgoing and not found:
         raise table.sheet.error("no column is clearly a direction; name it with --direction")
     return max(found, key=lambda indicator: indicator.is_named, default=None)
+
+
+def _may_be_one(table: EdgeTable, column: Column, sides: list[bool | None], is_money: bool) -> bool:
+    """A statement marks its credits somehow, so an unknown type or pair of words may be how."""
+    if table.ends.kind != "statement" or table.options.layout == "transfers":
+        return False
+    is_likely = len(sides) == 2 or (len(sides) > 2 and names.mentions(column.name, names.TYPE))
+    says_else = terms.WAYS_TO_PAY | terms.OUTCOMES | terms.REVERSAL | TRUTH.keys()
+    is_unknown = not any(names.mentions(level, says_else) for level in column.levels)
+    return True in sides or (is_money and is_likely and is_unknown)
 
 
 def _is_named(table: EdgeTable, column: Column) -> bool:
@@ -85,7 +97,7 @@ def _may_be_meant(table: EdgeTable, column: Column) -> bool:
 
 
 def _side_of(text: str) -> bool | None:
-    is_out, is_in = (names.mentions(text, side) for side in (names.OUTGOING, names.INCOMING))
+    is_out, is_in = (names.mentions(text, side) for side in (terms.MONEY_OUT, terms.MONEY_IN))
     # "In" and "out" say so only at the end, as in "transfer in" but not in "in store".
     is_in &= names.words_in(text)[:1] != ("in",) or len(names.words_in(text)) == 1
     return None if is_out == is_in or names.mentions(text, {"card"}) else is_in

@@ -70,13 +70,13 @@ def _with_roles(
     table.type_columns(id_column)
     cells = [column.values for column in table.columns.values()]
     time = read_time(table, positions)
-    amount = read_amount(table)
+    amount = read_amount(table, positions[0])
     is_reversal = marked_reversals(table) if amount.is_money else None
     is_signed = amount.column is not None and np.nanmin(amount.column.values) < 0
+    status = read_status(table, amount.is_money)
     marks = read_indicator(table, amount.is_money, is_signed or amount.marks is not None)
     if amount.marks and "direction" not in table.absent:
         marks = amount.marks
-    status = read_status(table, amount.is_money)
     records = Records(
         ends=positions,
         amount=amount.column,

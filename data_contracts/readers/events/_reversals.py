@@ -12,7 +12,6 @@ from data_contracts.records import Outcome
 from data_contracts.wording import counted
 
 _NAMES_A_FLAG = terms.REVERSAL | names.EVENT | {"is", "ind", "indicator", "flag"}
-_NAMES_A_TYPE = names.TYPE | names.STATUS
 _MAX_LEVELS = 200
 
 
@@ -24,19 +23,20 @@ def marked_reversals(table: EdgeTable) -> Array | None:
         if names.mentions(name, terms.REVERSAL) and names.is_only(name, _NAMES_A_FLAG):
             says_so = [bool(TRUTH.get(level.lower())) for level in levels]
             table.claim([column])
-        elif names.mentions(name, _NAMES_A_TYPE):
-            says_so = [_is_reversal(level) for level in levels]
         else:
-            continue
+            says_so = [_is_reversal(level, name) for level in levels]
         if any(says_so):
             marked |= np.isin(column.values, np.flatnonzero(says_so))
             table.note(f"{table.title(column)} marks reversals", "exclude")
     return marked if marked.any() else None
 
 
-def _is_reversal(level: str) -> bool:
+def _is_reversal(level: str, name: str) -> bool:
     """A tax refund is a payment like any other."""
-    return names.mentions(level, terms.REVERSAL) and not names.mentions(level, {"tax", "fee"})
+    if names.mentions(name, names.TYPE):
+        is_other = names.mentions(level, {"tax", "fee"})
+        return names.mentions(level, terms.REVERSAL_TYPES) and not is_other
+    return names.key_of(level) in terms.REVERSAL
 
 
 def point_reversals_back(draft: Draft, backward: Array | None) -> None:

@@ -21,10 +21,12 @@ _MEANINGS = (
     (terms.UNDONE, Outcome.UNDONE),
     (terms.COMPLETED | terms.REVERSAL | terms.ANOMALOUS, Outcome.COMPLETED),
 )
-_FILLERS = (
-    names.EVENT | names.CODE | names.vocabulary("is was has flag reason message auth receipt")
+_FILLERS = names.PAYMENT_STEPS | names.CODE | names.TIME_UNITS
+_FILLERS |= names.vocabulary("is was has flag reason message at on set")
+_APPROVED = re.compile(r"0+|0?(08|10|11|85)")  # the card networks' codes for an approval
+_NOT_OF_THE_PAYMENT = (
+    names.ACTORS | names.COUNTERPARTS | names.SOURCE | names.TARGET | names.CHECKS | names.TYPE
 )
-_NOT_OF_THE_PAYMENT = names.ACTORS | names.COUNTERPARTS | names.SOURCE | names.TARGET | names.CHECKS
 _CLEARLY_MOST = 0.75
 
 
@@ -73,20 +75,30 @@ def _meanings(table: EdgeTable, column: Column) -> dict[str, Outcome] | None:
         return _of_flags(column, outcome)
     known = {level: _outcome_of(level) for level in column.levels[:200]}
     # A result or an outcome may be a label, and a state may be Ohio, so their words must tell.
-    is_sure = is_given or (is_named and not names.mentions(name, {"state", "result", "outcome"}))
+    is_vague = names.mentions(name, {"state", "result", "outcome"}) and not names.mentions(
+        name, names.CODE
+    )
+    is_sure = is_given or (is_named and not is_vague)
     if is_sure and (codes := _of_codes(column)):
         return codes
     outcomes = set(known.values())
     is_telling = Outcome.COMPLETED in outcomes and len(outcomes - {None}) > 1
-    is_about_payments = is_named or not names.mentions(name, _NOT_OF_THE_PAYMENT | names.TYPE)
-    if not (is_sure or (is_about_payments and is_telling and (is_named or None not in outcomes))):
-        return None
+    if not (is_sure or (is_named and is_telling)):
+        if not is_telling or None in outcomes or names.mentions(name, _NOT_OF_THE_PAYMENT):
+            return None
+        if names.mentions(name, names.STATUS):
+            raise table.sheet.error(
+                f"it is not clear whether this says if the payment went through; give --status "
+                f"{name!r} if it does, and otherwise --status none or the column that does",
+                name,
+            )
     if unknown := [level for level in column.levels if known.get(level) is None]:
         if len(column.levels) == 1 and not np.isnan(column.values).any():
             return None
         raise table.sheet.error(
             f"it is not clear whether a payment with {listed(map(quoted, unknown), 5)} went "
-            "through; list the values that moved no money with --failed, or give --status none",
+            "through; list the values that moved no money with --failed, or give --status another "
+            "column or none",
             name,
         )
     return {level: Outcome(known[level] or 0) for level in column.levels}
@@ -115,7 +127,7 @@ def _of_flags(column: Column, outcome: Outcome) -> dict[str, Outcome] | None:
             outcome if truth else Outcome.COMPLETED if is_bad else Outcome.FAILED
             for truth in truths
         ]
-    elif outcome == Outcome.FAILED:
+    elif outcome in (Outcome.FAILED, Outcome.UNDONE):
         says_nothing = terms.NOBODY | {"", "0", "00", "ok"}
         meanings = [
             Outcome.COMPLETED if names.key_of(level) in says_nothing else outcome
@@ -131,15 +143,18 @@ def _of_flags(column: Column, outcome: Outcome) -> dict[str, Outcome] | None:
 
 
 def _of_codes(column: Column) -> dict[str, Outcome] | None:
-    """Card networks answer 00 for success, and blockchains 1. Either is what most rows say."""
+    """Card networks answer 00 for success, web services 200 and blockchains 1, in most rows."""
     levels = [level.lower() for level in column.levels]
-    is_code = bool(levels) and re.fullmatch("0{2,3}|0|1|true", levels[0]) is not None
-    is_clear = len(levels) <= 2 or levels[0].startswith("0")
-    if not (is_code and is_clear) or (column.values == 0).mean() < _CLEARLY_MOST:
+    successes = [_APPROVED, re.compile(r"20\d"), *[re.compile("1|true")] * (len(levels) <= 2)]
+    success = next((codes for codes in successes if levels and codes.fullmatch(levels[0])), None)
+    if success is None:
+        return None
+    went_through = [bool(success.fullmatch(level)) for level in levels]
+    if np.isin(column.values, np.flatnonzero(went_through)).mean() < _CLEARLY_MOST:
         return None
     return {
-        f"{column.name} {level}": Outcome.FAILED if code else Outcome.COMPLETED
-        for code, level in enumerate(column.levels)
+        f"{column.name} {level}": Outcome.COMPLETED if is_good else Outcome.FAILED
+        for level, is_good in zip(column.levels, went_through, strict=True)
     }
 
 

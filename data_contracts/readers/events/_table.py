@@ -19,6 +19,7 @@ _ROLES = ("amount", "debit", "credit", "currency", "time", "status", "direction"
 _IN_WORDS = ("currency", "status", "direction")
 _NAMES_WORDS = names.STATUS | names.CURRENCY | names.MAY_BE_CURRENCY | names.ZONE | names.DIRECTION
 _NAMES_WORDS |= names.OUTGOING | names.INCOMING | terms.OUTCOMES | terms.REVERSAL
+_STOPPED, _WHEN = terms.FAILED | terms.UNDONE, names.TIME_UNITS | {"at", "on"}
 _SAMPLE, _MAX_WORDS = 2000, 200
 
 # A column of this name that cannot be read as such is a mistake, and no category or identifier.
@@ -62,6 +63,12 @@ class EdgeTable:
         for name in dict.fromkeys(filter(None, (*said, *self.names))):
             if name in said or (name not in self.empty and self._may_hold_words(name)):
                 self._words[name] = self.reader.category(name)
+            elif names.mentions(name, _STOPPED) and names.ends_in(name, _WHEN):
+                # A date under a name such as cancelled_at says that it happened.
+                happened = self.sheet.columns[name].is_valid().to_numpy()
+                self._words[f"{name} set"] = Column(
+                    f"{name} set", "category", 1.0 * happened, ("no", "yes")
+                )
         roles = self._sure_roles()
         examples = {name: self.sheet.columns[name][:_SAMPLE].drop_null()[:1] for name in roles}
         times = {name for name in self.names if names.ends_in(name, names.TIME_UNITS)}

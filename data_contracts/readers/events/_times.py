@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array
@@ -20,6 +21,7 @@ _NAMES_A_ZONE = names.ZONE | names.TIME_UNITS | names.EVENT
 
 def read_time(table: EdgeTable, ends: Array) -> Column | None:
     """Every other column of dates or clock times is left out."""
+    _join_date_parts(table)
     time = None if "time" in table.absent else _likeliest(table, ends)
     if time is not None:
         table.claim([time])
@@ -37,6 +39,19 @@ def read_time(table: EdgeTable, ends: Array) -> Column | None:
             f"{listed(titles)}: not the time of the event (--time overrides)"
         )
     return time
+
+
+def _join_date_parts(table: EdgeTable) -> None:
+    """Columns of years, months and days become one column of dates."""
+    parts = {names.key_of(column.name): column for column in table.of_kind("number")}
+    parts = {unit: parts[unit] for unit in ("year", "month", "day") if unit in parts}
+    if len(parts) == 3 and "time" not in table.given:
+        days = pd.to_datetime({unit: part.values for unit, part in parts.items()}, errors="coerce")
+        if days.notna().any():
+            name = ", ".join(part.name for part in parts.values())
+            table.claim(parts.values())
+            seconds = (days - pd.Timestamp(0)).dt.total_seconds().to_numpy()
+            table.columns[name] = Column(name, "date", seconds)
 
 
 def _likeliest(table: EdgeTable, ends: Array) -> Column | None:
@@ -63,10 +78,10 @@ def _likeliest(table: EdgeTable, ends: Array) -> Column | None:
 
 
 def _rank(column: Column) -> tuple[bool, bool, bool, int, int]:
-    """Lower is likelier: filled in, not a later step, with a time of day, and plainly named."""
+    """Lower is likelier: varied, no later step, with a time of day, and plainly named."""
     first = column.values[:_SAMPLE]
     return (
-        bool(np.isnan(first).mean() > 0.5),
+        bool(np.isnan(first).mean() > 0.5 or (first == first[0]).all()),
         names.mentions(column.name, names.LATER_TIME),
         not np.nansum(first % DAY),
         names.place_in(column.name, names.TIME),

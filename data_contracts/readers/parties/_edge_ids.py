@@ -8,11 +8,15 @@ import pyarrow.compute as pc
 
 from data_contracts.audit import Audit
 from data_contracts.graph import Array
-from data_contracts.id_spellings import comparable_ids, loosely
+from data_contracts.id_spellings import comparable_ids, loosely, may_differ_loosely
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers.parties._ends import Ends
 from data_contracts.readers.parties._id_spaces import kept_apart, must_be_kept_apart
-from data_contracts.readers.parties._placeholders import name_nobody, summary_rows
+from data_contracts.readers.parties._placeholders import (
+    name_nobody,
+    summary_rows,
+    without_summary_parties,
+)
 from data_contracts.readers.parties._text_numbering import numbered_text, text_hashes
 from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.records import NOBODY
@@ -59,7 +63,7 @@ def read_edge_ids(sheet: Sheet, ends: Ends, options: ReadOptions, audit: Audit) 
     found = _without_placeholders(sheet, ends, found, options, audit)
     if ids.type == pa.string() and not options.exact_ids:
         found = _with_spellings_merged(found, audit)
-        _check_no_twins(sheet, found.ids)
+        _check_no_twins(sheet, found.ids, audit)
     if must_be_kept_apart(sheet, ends, found.ids, found.positions, options, audit):
         return _without_unused(EdgeIds(*kept_apart(ends, *found[:2]), are_prefixed=True))
     return found
@@ -139,6 +143,8 @@ def _without_placeholders(
 ) -> EdgeIds:
     ids, positions, _ = found
     nobody = name_nobody(ids, options, positions)
+    if not options.exact_ids:
+        positions = without_summary_parties(ids, positions)
     if nobody.any():
         positions = np.where(np.append(nobody, True)[positions], NOBODY, positions)
     if positions.min(initial=0) != NOBODY:
@@ -180,21 +186,20 @@ def _with_spellings_merged(found: EdgeIds, audit: Audit) -> EdgeIds:
     return EdgeIds(ids, np.append(merged, np.int32(NOBODY))[found.positions])
 
 
-def _check_no_twins(sheet: Sheet, ids: pa.Array) -> None:
+def _check_no_twins(sheet: Sheet, ids: pa.Array, audit: Audit) -> None:
     """Many pairs such as 007 and 7 mean that a part of the table went through a spreadsheet."""
-    text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
-    has_cases = all(((text >= ord(a)) & (text <= ord(z))).any() for a, z in ("az", "AZ"))
-    lengths = pc.min_max(pc.binary_length(ids)).as_py()
-    if not (
-        has_cases or (lengths["min"] != lengths["max"] and pc.any(pc.starts_with(ids, "0")).as_py())
-    ):
+    if not may_differ_loosely(ids):
         return
     loose, groups = numbered(pa.chunked_array([loosely(ids)]))
-    num_twins = len(ids) - len(loose)
-    if num_twins >= max(_MIN_TWINS, _MIN_TWIN_SHARE * len(ids)):
+    if num_twins := len(ids) - len(loose):
         one, other = ids.filter(groups == np.bincount(groups).argmax())[:2]
-        raise sheet.error(
-            f"{num_twins:,} ids match others only without leading zeros or letter case, as "
-            f"{quoted(one)} and {quoted(other)} do; export all ids in the same way, as text, or "
-            "add --exact-ids if they are different nodes"
+        twins = (
+            f"{counted(num_twins, 'id')} matching another only without leading zeros or letter "
+            f"case, or without spaces and signs, as {quoted(one)} and {quoted(other)} do"
         )
+        if num_twins >= max(_MIN_TWINS, _MIN_TWIN_SHARE * len(ids)):
+            raise sheet.error(
+                f"it has {twins}; export all ids in the same way, as text, or add --exact-ids if "
+                "they are different nodes"
+            )
+        audit.unmatched.append(f"{twins}; they are different nodes")

@@ -26,6 +26,7 @@ _DESCRIBES_AN_EDGE |= {*names.MONEY, *names.QUANTITY, "currency", "ccy", "status
 # With no other words, these name an amount, a time or a direction more often than a node.
 _WEAK_ROLES = names.OUTGOING | names.INCOMING | names.DIRECTION | names.BALANCE
 _WEAK_ROLES |= {"start", "end", "ind", "indicator", "flag", "or"}
+_PLAIN = names.vocabulary("target id node")
 _KEYS = names.ID | names.ACTORS | {"node", "number", "no", "ip", "host", "h"}
 
 
@@ -42,8 +43,9 @@ class Ends(NamedTuple):
         A sender surely pays, and the account of a statement may be paid as well. A customer is a
         holder of whom either may be true. The names source and target say no more than numbers.
         """
-        if self.source.isdigit() or names.mentions(self.target, {"target"}):
-            return "payer" if names.mentions(self.source, names.SENDER) else "unnamed"
+        is_plain = names.mentions(self.target, {"target"}) and names.is_only(self.target, _PLAIN)
+        if self.source.isdigit() or (is_plain and not names.mentions(self.source, names.SENDER)):
+            return "unnamed"
         if names.mentions(self.source, names.SOURCE):
             return "payer"
         is_account = names.mentions(self.source, names.ACCOUNT | {"iban"})
@@ -99,12 +101,18 @@ def _likely_pairs(sheet: Sheet, columns: list[str]) -> list[_Pair]:
     )
     if named or len(columns) == 2:
         return named or [_in_order(*columns)]
-    if len(subjects) > 2:  # such as the edge's own id
-        subjects = [name for name in subjects if not names.is_only(name, names.ID | names.EVENT)]
+    # An event's id is no party, even where a ledger repeats it for the debit and the credit.
+    subjects = [name for name in subjects if not _is_an_events_id(name)]
+    if len(subjects) > 2:
+        subjects = [name for name in subjects if not names.is_only(name, names.ID)]
     subjects = [name for name in subjects if not identifies_rows(sheet, name, subjects)]
     if len(subjects) == 2:
         return [_in_order(*subjects)]
     return [_in_order(*pair) for pair in combinations(subjects, 2) if are_alike(sheet, *pair)]
+
+
+def _is_an_events_id(name: str) -> bool:
+    return names.mentions(name, names.EVENT) and names.is_only(name, names.EVENT | names.EVENT_ID)
 
 
 def _in_order(first: str, second: str) -> _Pair:

@@ -14,7 +14,7 @@ from data_contracts.readers.sheets import Sheet, as_text
 from data_contracts.records import NOBODY
 
 _MARKS = r"^([-–—?._]+|\\N)$"  # noqa: RUF001
-_MAY_BE_REAL = ("NA", "Na", "Nan")  # Namibia, sodium, and a first name
+_UNKNOWN_SOMEONE = r"(?i)^(unknown|unidentified) [a-z]+$"
 _HUB_SHARE, _HUB_RATIO, _HUB_ROWS = 0.02, 3, 10
 
 
@@ -24,30 +24,62 @@ def name_nobody(ids: pa.Array, options: ReadOptions, positions: Array | None = N
     if options.placeholders:
         given = pa.array([str(word).lower() for word in options.placeholders])
         nobody |= pc.is_in(pc.utf8_lower(as_text(ids)), given).to_numpy(zero_copy_only=False)
-    if ids.type != pa.string() or options.exact_ids:
+    if options.exact_ids:
         return nobody
-    wordy = np.flatnonzero(matches(ids, r"^\D{1,24}$"))
-    if len(wordy) == 0:
-        return nobody
-    words = ids.take(wordy)
-    letters = pc.replace_substring_regex(pc.utf8_lower(words), r"[[:punct:] ]", "")
+    short = _short_ones(ids)
+    spelled = as_text(ids.take(short))
+    letters = pc.utf8_normalize(pc.utf8_lower(spelled), "NFKD")
+    letters = pc.replace_substring_regex(letters, r"[[:punct:] \x{300}-\x{36f}]", "")
     is_usual = pc.is_in(letters, pa.array(terms.NOBODY)).to_numpy(zero_copy_only=False)
-    for position in wordy[is_usual | matches(words, _MARKS)]:
-        nobody[position] |= ids[position].as_py() not in _MAY_BE_REAL or (
-            positions is not None and _is_out_of_place(ids, position, positions)
-        )
+    is_doubtful = matches(spelled, terms.MAY_BE_NOBODY)
+    nobody[short] |= (is_usual | matches(spelled, f"{_MARKS}|{_UNKNOWN_SOMEONE}")) & ~is_doubtful
+    if positions is not None:
+        for position in short[is_doubtful]:
+            nobody[position] |= _is_out_of_place(as_text(ids), position, positions)
     return nobody
 
 
+def _short_ones(ids: pa.Array) -> Array:
+    """The positions of the few ids that are worth a closer look: words, and runs of one digit."""
+    if ids.type == pa.string():
+        return np.flatnonzero(matches(ids, r"^(\D{1,24}|0+|-1|9+)$"))
+    odd_numbers = pa.array([0, -1, *(10**digits - 1 for digits in range(4, 19))], ids.type)
+    return np.flatnonzero(pc.is_in(ids, odd_numbers).to_numpy(zero_copy_only=False))
+
+
 def _is_out_of_place(ids: pa.Array, position: int, positions: Array) -> bool:
-    """R writes NA for an empty cell. That shows among whole numbers, or if NA is a hub."""
-    beside = np.unique(positions[(positions == position).any(axis=1)])
-    others = ids.take(beside[(beside != position) & (beside != NOBODY)])
-    if len(others) and matches(others, r"^(0|[1-9]\d*)$").all():
+    """Whether an id such as NA or 0 is a hub among ids that are nothing like it.
+
+    Among whole numbers, NA need not be a hub, since that is how R writes an empty cell.
+    """
+    spelled, cells = ids[position].as_py(), positions == position
+    is_hub = np.count_nonzero(cells) >= max(_HUB_SHARE * positions.shape[1], _HUB_ROWS)
+    if not (is_hub or spelled == "NA"):
+        return False
+    counts = np.bincount(positions[cells.any(axis=1)].ravel() + 1, minlength=len(ids) + 1)[1:]
+    others = ids.filter((counts > 0) & (np.arange(len(ids)) != position))
+    if len(others) == 0:
+        return False
+    if spelled == "NA" and matches(others, r"^(0|[1-9]\d*)$").all():
         return True
-    counts = np.bincount(positions.ravel() + 1)[1:]
-    least = max(_HUB_SHARE * counts.sum() / 2, _HUB_RATIO * np.median(counts), _HUB_ROWS)
-    return bool(counts[position] >= least and matches(ids, r"\d").mean() > 0.9)
+    # Where nodes are numbered 0, 1, 2 and so on, the first is often a hub, and the last may be.
+    is_in_sequence = spelled[0] in "09" and matches(ids, r"^(0*[1-9]|9{3,}[0-8])$").any()
+    is_hub &= counts[position] >= _HUB_RATIO * np.median(counts[counts > 0])
+    return bool(is_hub and not is_in_sequence and matches(others, r"\d").mean() > 0.9)
+
+
+def without_summary_parties(ids: pa.Array, positions: Array) -> Array:
+    """The same positions, but with NOBODY at both ends of rows such as "Opening balance"."""
+    if ids.type != pa.string():
+        return positions
+    short = _short_ones(ids)
+    balances, totals = (
+        short[matches(ids.take(short), pattern)] for pattern in (terms.BALANCE_ROWS, terms.TOTALS)
+    )
+    if len(totals) == 0:
+        return positions
+    is_summary = np.isin(positions, balances).any(axis=0) | np.isin(positions, totals).all(axis=0)
+    return np.where(is_summary, NOBODY, positions)
 
 
 def summary_rows(sheet: Sheet, ends: Array, end_names: Sequence[str]) -> Array:

@@ -35,7 +35,7 @@ from data_contracts.readers.sheets._quotes import (
     unclosed_quote,
     with_stray_quotes_escaped,
 )
-from data_contracts.readers.sheets._sheet import EMPTY, Sheet
+from data_contracts.readers.sheets._sheet import COMMENTS, EMPTY, Sheet
 from data_contracts.readers.sheets._streams import (
     byte_stream,
     check_size_so_far,
@@ -47,7 +47,6 @@ _WHOLE_LINE = "\x1f"  # a separator that text never holds
 _FOOTER = re.compile(r"(?i)\W*((total:? )?[\d,]+ (row|record)s?\b|end of |(export|generat)ed ).*")
 _TWO_SIDED = re.compile(r"%\s*bip\b")  # the first line of a bipartite network from KONECT
 _TAIL_BYTES = 4096
-_NOTES = "with comments"
 
 
 def read_delimited(path: Path, lines: list[str], request: SheetRequest) -> Sheet:
@@ -82,11 +81,11 @@ def _read_rows(
     numbers = np.arange(first, first + table.num_rows + len(odd_rows), dtype=np.int32)
     if odd_rows:
         numbers = np.delete(numbers, np.array(list(odd_rows), dtype=int) - first)
-    left_out.update(_NOTES if text.strip() else EMPTY for text in odd_rows.values())
+    left_out.update(COMMENTS if text.strip() else EMPTY for text in odd_rows.values())
     if dialect.layout.names is None or by_lines:
         marked = pc.match_substring_regex(table.column(0), r"^\s*(#|%|```)")
         if pc.any(marked).as_py():
-            left_out[_NOTES] += pc.sum(marked).as_py()
+            left_out[COMMENTS] += pc.sum(marked).as_py()
             table, numbers = table.filter(pc.invert(marked)), numbers[~marked.to_numpy()]
     if by_lines:
         cells, used = _split_lines(table.column(0), numbers, dialect.width)

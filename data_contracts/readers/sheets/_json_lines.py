@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +11,16 @@ import pyarrow as pa
 from pyarrow import json
 
 from data_contracts.limits import MAX_LINE_BYTES
-from data_contracts.readers.sheets._sheet import Sheet
+from data_contracts.readers.sheets._sheet import COMMENTS, Sheet
 from data_contracts.readers.sheets._streams import byte_stream, check_size_so_far
 
 _BLOCK_BYTES = 2 * MAX_LINE_BYTES
 
 
 def read_json_lines(path: Path, encoding: str) -> Sheet:
-    content = _content(path, encoding)
+    content, num_comments = _content(path, encoding).removeprefix(codecs.BOM_UTF8), 0
+    if not (content[:100].lstrip().startswith(b"{") and content[-100:].rstrip().endswith(b"}")):
+        content, num_comments = re.subn(rb"(?m)^\s*(#|//|```).*\n?", b"", content)
     # Arrow turns text that looks like a date into a time in UTC, which loses the zone.
     first_lines = content[: content.find(b"\n", _BLOCK_BYTES) + 1 or None]
     inferred = _parsed(first_lines, None).schema
@@ -24,7 +28,13 @@ def read_json_lines(path: Path, encoding: str) -> Sheet:
     table = _parsed(content, pa.schema(dates))
     names = list(dict.fromkeys(inferred.names + table.column_names))
     rows = np.arange(1, table.num_rows + 1, dtype=np.int32)
-    return Sheet.of(str(path), names, map(table.column, names), rows)
+    return Sheet.of(
+        str(path),
+        names,
+        map(table.column, names),
+        rows,
+        left_out=+Counter({COMMENTS: num_comments}),
+    )
 
 
 def _content(path: Path, encoding: str) -> bytes:

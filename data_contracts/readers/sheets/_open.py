@@ -13,7 +13,7 @@ from data_contracts.limits import MAX_EDGES, MAX_FILE_BYTES, check_limit
 from data_contracts.memory import check_room, scoring_bytes
 from data_contracts.readers.sheets._delimited import read_delimited
 from data_contracts.readers.sheets._json_lines import read_json_lines
-from data_contracts.readers.sheets._layout import SheetRequest
+from data_contracts.readers.sheets._layout import SheetRequest, is_comment
 from data_contracts.readers.sheets._sheet import Sheet, sheet_of_frame
 from data_contracts.readers.sheets._streams import first_lines
 
@@ -73,7 +73,8 @@ def _read_text(path: Path, request: SheetRequest) -> Sheet:
     try:
         lines = first_lines(path, request.encoding)
         start = "".join(lines[:10]).lstrip()
-        if re.match(r'\{\s*"', start):
+        first_row = next((line for line in lines if line.strip() and not is_comment(line)), "")
+        if re.match(r'\s*\{\s*"', first_row):
             return read_json_lines(path, request.encoding)
         for pattern, problem in _NO_TABLES.items():
             if re.match(pattern, start):

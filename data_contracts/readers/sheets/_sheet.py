@@ -23,7 +23,7 @@ from data_contracts.wording import listed
 _PADDING = " \t\r\n\x00\xa0\ufeff"
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
 
-EMPTY = "empty"  # why a blank row was left out
+EMPTY, COMMENTS = "empty", "with comments"  # why such rows were left out
 
 
 @dataclass

@@ -23,7 +23,20 @@ def headerless(write, *columns, name="e.tsv"):
 
 @pytest.mark.parametrize(
     "word",
-    ["UNKNOWN", "null", "N/A", "NA", "-", "", "(not set)", "NOTPROVIDED", "unbekannt", r"\N"],
+    [
+        "UNKNOWN",
+        "null",
+        "N/A",
+        "NA",
+        "-",
+        "",
+        "(not set)",
+        "NOTPROVIDED",
+        "unbekannt",
+        "Unknown Merchant",
+        "000000",
+        r"\N",
+    ],
 )
 def test_a_placeholder_links_nobody_and_its_rows_count_for_the_other_party(write, word):
     path = write(
@@ -40,6 +53,13 @@ def test_the_user_decides_what_is_a_placeholder():
     table = PAID.assign(receiver=PAID["receiver"].mask(HIDDEN, "Unknown").replace("A001", "ATM"))
     assert {"Unknown", "ATM"} & set(read_graph(table, placeholders="atm").node_ids) == set()
     assert {"Unknown", "ATM"} <= set(read_graph(table, exact_ids=True).node_ids)
+
+
+def test_zero_is_a_placeholder_among_long_numbers_but_not_among_the_first_ones():
+    table = pd.DataFrame(NUMBERS)
+    table["receiver"] = table["receiver"].mask(HIDDEN, 0)
+    assert 0 in read_graph(table).node_ids
+    assert 0 not in read_graph(table.where(table == 0, table + 40_000_000)).node_ids
 
 
 def test_na_is_an_id_unless_it_is_out_of_place():
@@ -71,7 +91,9 @@ def test_some_ids_are_the_same_in_any_spelling(spelled, respelled):
     assert (graph.node_ids[node], graph.records.node_columns[0].values[node]) == (first, 30)
 
 
-@pytest.mark.parametrize(("sender", "receiver"), [("{:05}", "{}"), ("ACC{}", "acc{}")])
+@pytest.mark.parametrize(
+    ("sender", "receiver"), [("{:05}", "{}"), ("ACC{}", "acc{}"), ("+49{}", "49{}")]
+)
 def test_a_column_that_lost_its_zeros_or_its_case_is_refused(sender, receiver):
     table = PAID.assign(
         sender=NUMBERS["sender"].map(sender.format),

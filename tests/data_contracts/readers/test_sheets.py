@@ -216,6 +216,11 @@ def test_json_lines_are_a_table(write, name):
     assert edges_in(write(name, gzip.compress(text) if name.endswith("gz") else text)) == ROWS
 
 
+def test_json_lines_may_have_comments(write):
+    text = "# March\n" + FRAME.to_json(orient="records", lines=True)
+    assert edges_in(write("e.jsonl", text)) == ROWS
+
+
 def test_json_lines_keep_nested_ids_and_time_zones(write):
     line = (
         '{"sender": {"id": "%s"}, "receiver": {"id": "b"}, "time": "2025-03-01T09:00:00+09:00"}\n'

@@ -14,6 +14,7 @@ from safetensors.numpy import load_file, save_file
 from flows.cli import main
 from gadmore_core import Detector, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
+from tests.payments import payments, statement, with_two_columns, with_words
 from tests.support import EXAMPLE, QUICK, ROOT, run_command, user_environment
 
 PAYMENTS, ACCOUNTS = EXAMPLE
@@ -164,3 +165,24 @@ def test_most_of_the_top_100_in_the_payments_export_are_planted(gadmore, real_gr
     assert gadmore("score", *tables, "-o", "s.csv")[0] == 0
     top = pd.read_csv("s.csv", dtype=str)["node_id"][:100]
     assert top.isin(pd.read_csv(real_graphs / "truth.csv", dtype=str)["account_id"]).sum() >= 80
+
+
+def test_an_ambiguous_export_names_the_flag_that_then_reads_it(gadmore):
+    rows = with_words(statement(payments(), "one"), "Type", "FPO", "FPI")
+    rows.to_csv("e.csv", index=False)
+    status, printed = gadmore("score", "e.csv")
+    assert (status, "--outgoing" in printed.err) == (2, True)
+    flags = ("--direction", "type", "--outgoing", "FPO,DD", "--layout", "Statement")
+    assert gadmore("score", "e.csv", *flags, "-o", "s.parquet")[0] == 0
+    assert_frame_equal(pd.read_parquet("s.parquet"), Detector.pretrained().score(payments()))
+
+
+def test_every_inference_in_the_audit_names_a_flag_that_exists(gadmore, capsys):
+    rows = payments().assign(txn_id=lambda rows: rows.index, status="settled", channel="web")
+    with_two_columns(statement(rows.replace("A001", "UNKNOWN"))).to_csv("e.csv", index=False)
+    lines = re.findall(r"(?m)^Inferred .*", gadmore("score", "e.csv")[1].out)
+    with pytest.raises(SystemExit):
+        main(["score", "--help"])
+    flags = set(re.findall(r"--[\w-]+", capsys.readouterr().out))
+    assert len(lines) >= 7
+    assert all({*re.findall(r"--[\w-]+", line)} & flags for line in lines)

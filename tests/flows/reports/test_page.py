@@ -3,12 +3,14 @@
 import os
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 from selenium import webdriver
 
 from flows.reports.page import write_report
 from gadmore_core import Detector, Graph, read_graph
+from tests.payments import more, payments
 from tests.support import EXAMPLE, ROOT, planted_graph
 
 MARKUP = [
@@ -46,13 +48,11 @@ def open_report(browser, path, graph):
 @pytest.fixture
 def scores(browser, tmp_path):
     """The example, with markup for ids in a cycle and for the name of a column."""
-    payments, accounts = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in EXAMPLE)
+    edges, accounts = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in EXAMPLE)
     cycle = pd.read_csv(ROOT / "examples" / "truth.csv", dtype=str).query("kind == 'cycle'")
     renamed = dict(zip(cycle["account"], MARKUP, strict=False))
-    payments = payments.replace(renamed).rename(columns={"amount": "<i>amount</i>"})
-    return open_report(
-        browser, tmp_path / "r.html", read_graph(payments, accounts.replace(renamed))
-    )
+    edges = edges.replace(renamed).rename(columns={"amount": "<i>amount</i>"})
+    return open_report(browser, tmp_path / "r.html", read_graph(edges, accounts.replace(renamed)))
 
 
 def shown(browser, selector):
@@ -104,3 +104,19 @@ def test_a_matrix_graph_fits_a_phone(browser, tmp_path, graph):
     overflow = browser.execute_script("return document.documentElement.scrollWidth - innerWidth")
     browser.set_window_size(1300, 900)
     assert overflow <= 0 and shown(browser, ".case") and browser.get_log("browser") == []
+
+
+def test_a_case_shows_each_event_as_the_export_wrote_it(browser, tmp_path):
+    table = more(payments(), ("MULE", "UNKNOWN", 9999.5, 11.25), ("A001", "MULE", 70_000, 10.5))
+    table = table.assign(
+        txn_id="T" + table.index.astype(str),
+        currency=np.where(table["amount"] == 70_000, "JPY", "EUR"),
+        time=table["time"].dt.strftime("%Y-%m-%dT%H:%M:%S+09:00"),
+    )
+    table.to_csv(tmp_path / "e.csv", index=False)
+    open_report(browser, tmp_path / "report.html", read_graph(tmp_path / "e.csv"))
+    case = browser.find_element("css selector", ".case")
+    assert "MULE unknown 9,999.50 EUR 2025-03-25 06:00 UTC+09:00 T307 309" in case.text
+    titles = case.find_elements("css selector", "svg title")
+    expected = "A001 to MULE: 2 edges, amount 937.50 EUR and 70,000 JPY"
+    assert expected in [title.get_attribute("textContent") for title in titles]

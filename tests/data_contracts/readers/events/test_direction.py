@@ -37,6 +37,8 @@ ONE_SIDE = statement(PAID, "one")
         ("mouvement", "Débit", "Crédit"),
         ("entry", "TRANSFER_OUT", "TRANSFER_IN"),
         ("is_credit", "false", "true"),
+        ("Tipo", "Saída", "Entrada"),
+        ("sign", -1, 1),
     ],
 )
 def test_a_word_marks_the_credits(sides, name, out, into):
@@ -129,6 +131,11 @@ def test_a_kind_of_card_or_of_shop_is_no_direction(name, words):
             "--direction",
             {"direction": "strona", "outgoing": "wn"},
         ),
+        (
+            with_words(ONE_SIDE, "Type", "FPO", "FPI"),
+            "--outgoing",
+            {"direction": "type", "outgoing": "fpo"},
+        ),
         (with_two_columns(ONE_SIDE, "wn", "ma"), "--debit", {"debit": "wn", "credit": "ma"}),
         (
             with_signs(ONE_SIDE).rename(columns={"account": "source", "counterparty": "target"}),
@@ -153,6 +160,28 @@ def test_two_plausible_readings_are_refused_and_the_named_flag_settles_it(table,
     with pytest.raises(InvalidDataError, match=flag):
         read_graph(table)
     assert paid_in(table, **options) == TRUTH
+
+
+def test_a_running_balance_shows_that_positive_amounts_were_paid():
+    rows = with_signs(ONE_SIDE)
+    rows = rows.assign(balance=rows.groupby("account")["amount"].cumsum())
+    assert paid_in(rows) == paid_in(rows.assign(amount=-rows["amount"])) == TRUTH
+
+
+def test_rows_of_balances_and_totals_are_no_payments():
+    extra = [
+        ("A001", "Opening Balance", 2000, 0),
+        ("A002", "Subtotal", 9, 3),
+        ("TOTAL", "TOTAL", 9, 40),
+    ]
+    assert paid_in(more(PAID, *extra)) == TRUTH
+    assert len(paid_in(more(PAID, ("A001", "Total", 60, 3)))) == len(PAID) + 1
+
+
+def test_a_ledger_without_the_other_party_is_refused():
+    ledger = statement(PAID.assign(journal_id="J" + PAID.index.astype(str)))
+    with pytest.raises(InvalidDataError, match="--source and --target"):
+        read_graph(with_two_columns(ledger).drop(columns="counterparty"))
 
 
 def test_each_inference_can_be_overridden():

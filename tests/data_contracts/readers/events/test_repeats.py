@@ -48,6 +48,11 @@ def test_a_payment_that_was_resent_or_has_settled_counts_once():
     assert paid_in(joined(recalled, table)) == as_paid(PAID[10:])
 
 
+def test_a_reference_finds_the_rows_that_two_files_share():
+    table = PAID.assign(EndToEndId=IDS)
+    assert paid_in(joined(table.assign(file="a.csv"), table[::7].assign(file="b.csv"))) == TRUTH
+
+
 def test_an_id_that_holds_several_payments_merges_none():
     rent = more(PAID, ("A001", "A002", 900, 1), ("A001", "A002", 900, 31))
     for ids in (
@@ -80,6 +85,8 @@ def test_real_repeats_still_count_unless_the_user_says_otherwise():
     packets = PAID.loc[PAID.index.repeat(np.random.default_rng(0).geometric(0.4, len(PAID)))]
     assert paid_in(packets) == as_paid(packets)
     assert paid_in(joined(packets, packets)) == as_paid(packets)
+    pings = PAID.drop(columns="amount").loc[PAID.index.repeat(2)].reset_index(drop=True)
+    assert read_graph(pings).num_edges == len(pings)
     assert paid_in(packets, merge_repeats=True) == TRUTH
     assert paid_in(joined(PAID, PAID), keep_repeats=True) == sorted(2 * TRUTH)
     with_memos = joined(PAID, PAID).assign(memo=lambda rows: "note " + rows.index.astype(str))

@@ -29,6 +29,9 @@ def with_status(name, good, bad):
         ("Status", None, "Error(0)"),
         ("response_code", "00", "51"),
         ("txreceipt_status", 1, 0),
+        ("ResultCode", 0, 1032),
+        ("status", 200, 402),
+        ("cancelled_at", None, "2025-04-01"),
         ("isError", 0, 1),
         ("is_declined", "no", "yes"),
         ("success", True, False),
@@ -50,6 +53,7 @@ def test_only_completed_payments_move_money_and_link(name, good, bad):
         ("state", "OK", "TX"),
         ("account_status", "active", "blocked"),
         ("kyc_result", "approved", "rejected"),
+        ("sms_status", "sent", "failed"),
         ("outcome", 0, 1),
         ("confirmed", False, True),
         ("status", "settled", "fraud"),
@@ -70,6 +74,13 @@ def test_an_unknown_status_is_refused_until_the_user_says_what_it_means():
     )
     with pytest.raises(InvalidDataError, match="none of the values given to --failed"):
         read_graph(table, failed="hylatty")
+
+
+def test_the_status_of_something_unknown_is_refused():
+    table = with_status("widget_status", "ok", "failed")
+    with pytest.raises(InvalidDataError, match="--status 'widget_status'"):
+        read_graph(table)
+    assert paid_in(table, status="widget_status") == TRUTH
 
 
 def test_a_table_in_which_nothing_went_through_is_refused():

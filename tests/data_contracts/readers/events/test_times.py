@@ -25,6 +25,10 @@ OPENED = START - pd.to_timedelta(
         {"date": OPENED, "when_paid": TIME},
         {"ValDt": TIME + pd.Timedelta(days=2), "BookgDt": TIME},
         {"updated_at": TIME + pd.Timedelta(days=40), "created_at": TIME},
+        {"ingested_at": TIME + pd.Timedelta(days=40), "timeStamp": SECONDS},
+        {"timestamp": SECONDS * np.resize([1, 1000], len(PAID))},
+        {"txn_date": TIME.dt.strftime("%Y%m%d"), "txn_time": TIME.dt.strftime("%H%M%S")},
+        {"Year": TIME.dt.year, "Month": TIME.dt.month, "Day": TIME.dt.day, "Time": TIME.dt.time},
         {"export_date": START, "Buchungstag": TIME},
     ],
 )
