@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 # Wallets and hashes, UUIDs, MAC and IPv6 addresses, and e-mail addresses. A shorter run of hex
 # digits may be an IBAN, such as DE89 and so on.
@@ -20,10 +19,9 @@ def comparable_ids(ids: pa.Array) -> pa.Array:
     """Hex ids and e-mail addresses in lower case, IBANs without spaces, and others as they are."""
     if ids.type != pa.string():
         return ids
-    text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
-    if _has_bytes(text, "A", "Z"):
+    if has_bytes(ids, "A", "Z") and _may_be_caseless(ids):
         ids = _replaced(ids, _CASELESS, pc.ascii_lower)
-    if _has_bytes(text, " ", " "):
+    if has_bytes(ids, " "):
         ids = _replaced(ids, _SPACED_IBAN, lambda some: pc.replace_substring(some, " ", ""))
     return ids
 
@@ -36,15 +34,22 @@ def loosely(ids: pa.Array) -> pa.Array:
 
 def may_differ_loosely(ids: pa.Array) -> bool:
     """A quick test, from their bytes, of whether any two ids could be the same `loosely`."""
-    text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
-    has_cases = all(_has_bytes(text, first, last) for first, last in ("az", "AZ"))
+    has_cases = all(has_bytes(ids, first, last) for first, last in ("az", "AZ"))
     lengths = pc.min_max(pc.binary_length(ids)).as_py()
-    may_be_padded = _has_bytes(text, " ", "+") or pc.any(pc.starts_with(ids, "0")).as_py()
+    may_be_padded = has_bytes(ids, " ", "+") or pc.any(pc.starts_with(ids, "0")).as_py()
     return bool(has_cases or (lengths["min"] != lengths["max"] and may_be_padded))
 
 
-def _has_bytes(text: NDArray[np.uint8], first: str, last: str) -> bool:
-    return bool(((text >= ord(first)) & (text <= ord(last))).any())
+def has_bytes(ids: pa.Array, first: str, last: str | None = None) -> bool:
+    """Whether any id has this character, or one up to `last`. It is far quicker than a pattern."""
+    text = np.frombuffer(ids.buffers()[2] or b"", np.uint8)
+    return bool((text - np.uint8(ord(first)) <= ord(last or first) - ord(first)).any())
+
+
+def _may_be_caseless(ids: pa.Array) -> bool:
+    is_long = pc.any(pc.greater_equal(pc.binary_length(ids), 28)).as_py()
+    has_marks = any(has_bytes(ids, mark) for mark in "@:-x")
+    return bool(is_long or has_marks or pc.any(pc.starts_with(ids, "0X")).as_py())
 
 
 def _replaced(ids: pa.Array, pattern: str, respell: Callable[[pa.Array], pa.Array]) -> pa.Array:

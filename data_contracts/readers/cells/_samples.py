@@ -15,6 +15,8 @@ def could_be_ids(cells: pa.ChunkedArray) -> bool:
     if pa.types.is_nested(cells.type) or pa.types.is_temporal(cells.type):
         return False
     first = _first(cells)
+    if matches(first, r"^(\d+|[A-Za-z][0-9A-Za-z]*)$").all():
+        return True  # This settles most ids, and the pattern of dates is slow to compile.
     return not _most(matches(first, r"^-?\d+[.,]\d*[1-9]\d?$") | look_like_moments(first))
 
 

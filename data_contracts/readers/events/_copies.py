@@ -51,15 +51,15 @@ def merge_copies(draft: Draft) -> None:
     real = (
         np.minimum(counts, 1) if options.merge_repeats else _real_counts(draft, counts, first_rows)
     )
-    earlier = pd.Series(groups).groupby(groups).cumcount().to_numpy()
-    copies = suspects[earlier >= real[first_rows[suspects]]]
-    if len(copies):
+    if (real_rows := real.sum()) < len(counts):
+        earlier = pd.Series(groups).groupby(groups).cumcount().to_numpy()
+        copies = suspects[earlier >= real[first_rows[suspects]]]
         draft.drop(copies, "copied")
         draft.table.audit.merged.append(
             f"{counted(len(copies), 'row')} exported more than once, and counted once "
             + overridden_by("keep_repeats")
         )
-    if left := real.sum() - np.count_nonzero(real):
+    if left := real_rows - np.count_nonzero(real):
         repeats = f"{counted(left, 'row')} equal to another, counted as real repeats"
         draft.table.note(repeats, "merge_repeats")
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from data_contracts.audit import Audit
 from data_contracts.graph import Array
-from data_contracts.id_spellings import comparable_ids, loosely, may_differ_loosely
+from data_contracts.id_spellings import comparable_ids, has_bytes, loosely, may_differ_loosely
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers.parties._ends import Ends
 from data_contracts.readers.parties._id_spaces import kept_apart, must_be_kept_apart
@@ -58,7 +58,7 @@ def read_edge_ids(sheet: Sheet, ends: Ends, options: ReadOptions, audit: Audit) 
     source, target = spelled_like(source, target), spelled_like(target, source)
     ids, positions = numbered(pa.chunked_array(source.chunks + target.chunks, source.type))
     found = EdgeIds(ids, positions.reshape(2, len(sheet)))
-    if ids.type == pa.string():
+    if ids.type == pa.string() and has_bytes(ids, "+"):
         _check_not_rounded(sheet, ends, found)
     found = _without_placeholders(sheet, ends, found, options, audit)
     if ids.type == pa.string() and not options.exact_ids:

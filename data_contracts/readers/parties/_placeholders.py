@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from data_contracts.graph import Array
+from data_contracts.id_spellings import has_bytes
 from data_contracts.read_options import ReadOptions
 from data_contracts.readers import terms
 from data_contracts.readers.cells import matches
@@ -27,6 +28,8 @@ def name_nobody(ids: pa.Array, options: ReadOptions, positions: Array | None = N
     if options.exact_ids:
         return nobody
     short = _short_ones(ids)
+    if len(short) == 0:
+        return nobody
     spelled = as_text(ids.take(short))
     letters = pc.utf8_normalize(pc.utf8_lower(spelled), "NFKD")
     letters = pc.replace_substring_regex(letters, r"[[:punct:] \x{300}-\x{36f}]", "")
@@ -70,7 +73,7 @@ def _is_out_of_place(ids: pa.Array, position: int, positions: Array) -> bool:
 
 def without_summary_parties(ids: pa.Array, positions: Array) -> Array:
     """The same positions, but with NOBODY at both ends of rows such as "Opening balance"."""
-    if ids.type != pa.string():
+    if ids.type != pa.string() or not has_bytes(ids, "A", "z"):
         return positions
     short = _short_ones(ids)
     balances, totals = (

@@ -25,8 +25,8 @@ def numbered_text(cells: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     positions, done, count = np.empty(len(cells), np.int32), 0, 0
     for starts, text in _blocks(cells):
         size = len(starts) - 1
-        while len(slots) < 2 * (count + size):
-            slots = _rehashed(slots[slots >= 0], np.full(2 * len(slots), -1))
+        if len(slots) < 2 * (count + size):
+            slots = _rehashed(slots[slots >= 0], np.full(2 << (count + size - 1).bit_length(), -1))
         ends = _with_room(ends, count + size + 1)
         heap = _with_room(heap, ends[count] + len(text))
         hashes = _hashes(starts, text, _SEED) >> 33 & (_LOW >> 1)

@@ -115,6 +115,8 @@ def _is_note(line: str) -> bool:
 def _split(line: str, separator: str) -> Row:
     if separator == ANY_SPACE:
         return (re.sub(NETWORKX_ATTRIBUTES, " ", line) if has_attributes(line) else line).split()
+    if '"' not in line and separator != " " and line.strip():
+        return [cell.strip() for cell in line.split(separator)]
     # Line by line, so that a stray quote in a title cannot swallow the table.
     cells = next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]

@@ -164,8 +164,12 @@ def _column_of_a_side(nodes: Sheet, sides: Ends, given: str | None) -> tuple[str
 
 def _id_order(ids: pa.Array) -> Array:
     """Shorter ids first, so that numbers written as text are in order too."""
-    keys = {"length": pc.binary_length(ids)} if ids.type == pa.string() else {}
-    table = pa.table(keys | {"id": ids})
+    if ids.type != pa.string():
+        return pc.sort_indices(ids).to_numpy()
+    # Numbers are far quicker to sort than text, and the first 8 bytes settle nearly every pair.
+    head = pc.binary_slice(pc.ascii_rpad(ids, 8, "\0").cast(pa.binary()), 0, 8).cast(pa.binary(8))
+    starts = np.frombuffer(head.buffers()[1], ">u8", len(ids)).astype(np.uint64)
+    table = pa.table({"length": pc.binary_length(ids), "start": starts, "id": ids})
     return pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
 
 
