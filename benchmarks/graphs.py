@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from data_contracts.graph import LabelledGraph
-from data_contracts.readers import read_labelled_graph
 from flows.datasets.catalogue import CATALOGUE, RemoteFile
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.reading import read_labelled_graph
 
 SOURCES = ("pubmed", "flickr", "reddit", "yelpchi")
 TARGETS = ("amazon", "blogcatalog", "citeseer", "cora", "facebook")

@@ -1,9 +1,9 @@
 """Rebuild the bundled detector from the four source graphs alone: `make weights`."""
 
-from data_contracts.readers import read_graph
 from flows.datasets.catalogue import CATALOGUE
 from flows.datasets.files import dataset_file
 from gadmore_core.detector import BUNDLED_WEIGHTS, Detector
+from gadmore_core.reading import read_graph
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from data_contracts.errors import GadmoreError, UserError
     from data_contracts.graph import Graph
-    from data_contracts.readers import read_graph, read_labels
     from gadmore_core.detector import Detector
+    from gadmore_core.reading import read_graph, read_labels
 
 __all__ = ["Detector", "GadmoreError", "Graph", "UserError", "read_graph", "read_labels"]
 
@@ -22,8 +22,8 @@ _MODULES = {
     "GadmoreError": "data_contracts.errors",
     "Graph": "data_contracts.graph",
     "UserError": "data_contracts.errors",
-    "read_graph": "data_contracts.readers",
-    "read_labels": "data_contracts.readers",
+    "read_graph": "gadmore_core.reading",
+    "read_labels": "gadmore_core.reading",
 }
 
 

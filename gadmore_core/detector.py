@@ -8,12 +8,12 @@ import pandas as pd
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
-from data_contracts.readers import read_graph
 from gadmore_core.epochs import EpochListener
 from gadmore_core.findings import findings_table
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
+from gadmore_core.reading import read_graph
 from gadmore_core.subject import Assessment, Subject
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import pandas as pd
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Graph
 from data_contracts.read_options import ReadOptions
-from data_contracts.readers import read_graph
+from gadmore_core.reading import read_graph
 
 INPUTS = ("x", "edge_index", "edges", "nodes")
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from data_contracts.readers import read_graph
+from gadmore_core.reading import read_graph
 
 COLUMNS = ["sender", "receiver", "amount", "time"]
 START = pd.Timestamp("2025-03-14")

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 import torch
 
-from data_contracts.readers import read_graph
 from gadmore_core.alignment import AlignmentSettings, align
 from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
 from gadmore_core.model import ModelSettings, Network
+from gadmore_core.reading import read_graph
 from gadmore_core.training import Batch
 
 ROOT = Path(__file__).resolve().parent.parent

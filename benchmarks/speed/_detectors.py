@@ -17,7 +17,7 @@ from benchmarks.speed._processes import Cost, CutOffError, cut_off_after, isolat
 from benchmarks.speed._report import reporting_failure, rounded
 from benchmarks.tables import by_node, percent, print_row
 from data_contracts.graph import Array, Graph
-from data_contracts.readers import read_graph
+from gadmore_core.reading import read_graph
 
 COMPARED_COLUMNS = (*SCORED_COLUMNS, "Time against gadmore-plus")
 

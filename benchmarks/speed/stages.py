@@ -20,7 +20,7 @@ from benchmarks.speed._report import COST_COLUMNS, cost_cells
 from benchmarks.tables import print_header, print_row
 
 _STAGES = {
-    "data_contracts.readers": "Read",
+    "gadmore_core.reading": "Read",
     "gadmore_core.adjacency": "Adjacency",
     "gadmore_core.evidence": "Evidence",
     "gadmore_core.alignment": "Alignment",

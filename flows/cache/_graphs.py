@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from data_contracts.graph import Array, Graph
-from data_contracts.readers import read_labelled_graph
 from data_contracts.storage.manifests import file_digest
 from data_contracts.storage.tables import EDGES, LABELS
 from data_contracts.storage.tensors import TENSORS, read_matrices, write_matrices
 from flows.cache._entries import Entry, cached
 from flows.home import home
+from gadmore_core.reading import read_labelled_graph
 
 # Raise this when a reader's output changes, so that cached graphs are rebuilt.
 _READER_VERSION = 1

@@ -67,7 +67,7 @@ def _score(arguments: argparse.Namespace) -> None:
     from flows.reports.terminal import print_audit, print_top_rows
 
     with step("Reading"):
-        from data_contracts.readers import read_graph, read_labels
+        from gadmore_core.reading import read_graph, read_labels
 
         labels = arguments.labels and read_labels(arguments.labels, encoding=arguments.encoding)
         graph = read_graph(arguments.graph, arguments.nodes, **reading_options(arguments))

@@ -54,9 +54,9 @@ def _train(arguments: argparse.Namespace) -> None:
         )
     check_output(arguments.output, "-o", (), [*paths, *tables])
 
-    from data_contracts.readers import read_graph
     from flows.progress import progress_bar, step
     from flows.reports.terminal import print_audit
+    from gadmore_core.reading import read_graph
 
     graphs = []
     for index, path in enumerate(paths):

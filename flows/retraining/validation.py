@@ -9,7 +9,6 @@ import pandas as pd
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array, Graph
-from data_contracts.readers import read_labelled_graph, read_labels
 from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES, RemoteFile
 from flows.datasets.download import git_blob_id
 from flows.scoring.folders import GraphFiles
@@ -18,6 +17,7 @@ from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.detector import Detector
 from gadmore_core.generated import random_task
 from gadmore_core.metrics import detection_metrics
+from gadmore_core.reading import read_labelled_graph, read_labels
 
 NUM_GENERATED = 16
 

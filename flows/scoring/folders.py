@@ -11,10 +11,10 @@ from typing import Any
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
 from data_contracts.read_options import ReadOptions
-from data_contracts.readers import read_graph
-from data_contracts.readers.matrices import MATRIX_EXTENSIONS
 from data_contracts.storage.manifests import file_digest
 from data_contracts.wording import listed
+from gadmore_core.reading import read_graph
+from gadmore_core.reading.matrices import MATRIX_EXTENSIONS
 
 STALE = ".stale"  # Batch scoring adds this to the name of a result that is out of date.
 

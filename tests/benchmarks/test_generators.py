@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.speed._files import symmetric_adjacency, write_matrices, write_tables
 from benchmarks.speed._generators import dense_communities, power_law, sparse_columns
-from data_contracts.readers import read_graph
+from gadmore_core.reading import read_graph
 
 
 @pytest.mark.parametrize(

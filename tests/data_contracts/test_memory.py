@@ -8,9 +8,9 @@ import pytest
 
 from data_contracts import memory
 from data_contracts.errors import InvalidDataError
-from data_contracts.readers import read_graph
-from data_contracts.readers.sheets import _streams
 from gadmore_core import Detector, Graph
+from gadmore_core.reading import read_graph
+from gadmore_core.reading.sheets import _streams
 
 GIB = 2**30
 

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pytest
 
 from data_contracts.errors import InvalidDataError
-from data_contracts.readers import read_labels
 from data_contracts.spreadsheet_text import escaped, unescaped
 from data_contracts.storage.ranking import check_ranking_fits, write_ranking
+from gadmore_core.reading import read_labels
 
 IDS = [
     "=1+1",

@@ -9,7 +9,6 @@ from mlflow import MlflowClient
 from sklearn.metrics import roc_auc_score
 
 from data_contracts.errors import DatasetUnavailableError
-from data_contracts.readers import read_labelled_graph
 from data_contracts.storage.manifests import RunManifest
 from flows.benchmark.flow import full_benchmark
 from flows.benchmark.run_folder import MethodsFailedError
@@ -21,6 +20,7 @@ from flows.study.flow import run_study
 from gadmore_core.baselines.arc import Arc
 from gadmore_core.evidence import KINDS
 from gadmore_core.methods.gadmore import GadMore
+from gadmore_core.reading import read_labelled_graph
 
 SOURCE, TARGET = GENERATED[0], GENERATED[-1]
 ABSENT = {dataset.name: dataset for dataset in CATALOGUE}  # the tests' mirror is empty

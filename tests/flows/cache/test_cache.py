@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from data_contracts.readers import read_graph
 from data_contracts.storage.manifests import MANIFEST_FILE
 from flows.cache import cached_graph, cached_preparation, load_labels, load_prepared
 from gadmore_core.methods.registry import create_method
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.reading import read_graph
 from tests.support import planted_graph
 
 PLANTED = planted_graph()

@@ -1,10 +1,10 @@
 import pytest
 
-from data_contracts.readers import read_labelled_graph
 from flows.datasets.catalogue import CATALOGUE
 from flows.datasets.files import dataset_file
 from flows.datasets.suites import SUITES
 from gadmore_core.paper_options import PaperOptions
+from gadmore_core.reading import read_labelled_graph
 
 # Nodes, features and anomalies, as published with each graph.
 COUNTS = {

@@ -1,0 +1,6 @@
+"""Readers for graphs and labels. None of them runs code from a file."""
+
+from gadmore_core.reading._graph import read_graph, read_labelled_graph
+from gadmore_core.reading._labels import read_labels
+
+__all__ = ["read_graph", "read_labelled_graph", "read_labels"]

@@ -1,0 +1,116 @@
+"""The steps that turn an edge table's rows into events, in their order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from data_contracts.audit import Audit
+from data_contracts.graph import Array
+from data_contracts.read_options import ReadOptions
+from data_contracts.records import Column, Origin, Records
+from data_contracts.wording import listed
+from gadmore_core.reading import names
+from gadmore_core.reading.cells import described
+from gadmore_core.reading.events._amounts import read_amount
+from gadmore_core.reading.events._copies import merge_copies
+from gadmore_core.reading.events._direction import merge_both_sides, settle_who_paid
+from gadmore_core.reading.events._draft import Draft
+from gadmore_core.reading.events._event_ids import (
+    event_id_column,
+    merge_repeated_ids,
+    repeating_ids,
+)
+from gadmore_core.reading.events._indicators import Indicator, read_indicator
+from gadmore_core.reading.events._reversals import (
+    cancel_reversals,
+    marked_reversals,
+    point_reversals_back,
+)
+from gadmore_core.reading.events._status import read_status
+from gadmore_core.reading.events._table import EdgeTable
+from gadmore_core.reading.events._times import read_time
+from gadmore_core.reading.events._undirected import settle_whether_directed
+from gadmore_core.reading.parties import Ends
+from gadmore_core.reading.sheets import Sheet
+
+
+def read_events(
+    sheet: Sheet, ends: Ends, positions: Array, options: ReadOptions, audit: Audit
+) -> Records:
+    """`positions` are each row's two parties, numbered in order of id, `[2, num_rows]`.
+
+    Rows that are no events of their own are dropped from the sheet, which counts them.
+    """
+    table = EdgeTable(sheet, ends, options, audit)
+    id_column = event_id_column(table)
+    draft, marks = _with_roles(table, positions, id_column)
+
+    if id_column:
+        merge_repeated_ids(draft, id_column)
+    if not id_column or draft.ids is not None:
+        merge_copies(draft)
+    draft.cells.clear()
+    if marks is not None and draft.inward is not None:
+        marks = marks._replace(inward=draft.inward)
+    point_reversals_back(draft, settle_who_paid(draft, marks))
+    merge_both_sides(draft)
+    cancel_reversals(draft)
+    settle_whether_directed(draft)
+
+    ids = sheet.columns[id_column] if id_column else None
+    return replace(_finished(draft), origin=Origin(sheet.title, sheet.row_numbers, ids))
+
+
+def _with_roles(
+    table: EdgeTable, positions: Array, id_column: str | None
+) -> tuple[Draft, Indicator | None]:
+    """Each row as it was written, with a role for every column."""
+    if id_column:
+        table.note(f"{id_column} is each event's own id", "event_id")
+    table.type_columns(id_column)
+    cells = [column.values for column in table.columns.values()]
+    time = read_time(table, positions)
+    amount = read_amount(table, positions[0])
+    is_reversal = marked_reversals(table) if amount.is_money else None
+    is_signed = amount.column is not None and np.nanmin(amount.column.values) < 0
+    status = read_status(table, amount.is_money)
+    marks = read_indicator(table, amount.is_money, is_signed or amount.marks is not None)
+    if amount.marks and "direction" not in table.absent:
+        marks = amount.marks
+    records = Records(
+        ends=positions,
+        amount=amount.column,
+        currency=amount.currency,
+        time=time,
+        status=status.words,
+        outcomes=status.outcomes,
+        other_edge_columns=tuple(table.columns.values()),
+        amount_flows=amount.is_money,
+        directed=not table.options.undirected,
+        end_nouns=(
+            names.noun_in(*table.ends, "source"),
+            names.noun_in(*table.ends[::-1], "target"),
+        ),
+    )
+    ids = repeating_ids(table, id_column) if id_column else None
+    return Draft(table, records, ids, marks and marks.inward, is_reversal, cells), marks
+
+
+def _finished(draft: Draft) -> Records:
+    """Without the columns that tell nothing, and with each column named as a sentence needs."""
+    table, records = draft.table, draft.records
+
+    def titled(column: Column) -> Column:
+        return replace(column, name=table.title(column))
+
+    others = list(map(titled, records.other_edge_columns))
+    if constant := [c.name for c in others if (c.values == c.values[:1]).all()]:
+        table.audit.ignored.append(f"{listed(constant)}: the same on every edge")
+    if others := [column for column in others if column.name not in constant]:
+        table.note(f"each edge also has {described(others)}", "exclude")
+    return replace(
+        records,
+        amount=records.amount and titled(records.amount),
+        time=records.time and titled(records.time),
+        other_edge_columns=tuple(others),
+    )

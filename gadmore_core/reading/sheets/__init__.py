@@ -1,0 +1,15 @@
+"""Rows and named columns out of any file or DataFrame, before their meaning is known."""
+
+from gadmore_core.reading.sheets._layout import SheetRequest
+from gadmore_core.reading.sheets._open import TABLE_EXTENSIONS, check_tables_fit, open_sheet
+from gadmore_core.reading.sheets._sheet import Sheet, as_text, sheet_of_frame
+
+__all__ = [
+    "TABLE_EXTENSIONS",
+    "Sheet",
+    "SheetRequest",
+    "as_text",
+    "check_tables_fit",
+    "open_sheet",
+    "sheet_of_frame",
+]
