@@ -17,14 +17,14 @@ from scipy import stats
 from benchmarks.graphs import SOURCES, TARGETS, read
 from benchmarks.tables import percent, print_table
 from data_contracts.graph import Array, Graph, LabelledGraph
-from gadmore_core.combination import Lesson
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evidence import KINDS, SIGNALS
-from gadmore_core.generated import ANOMALY_KINDS, inject_anomalies, plant, subgraph
 from gadmore_core.methods.gadmore_plus import GadMorePlus
 from gadmore_core.methods.interface import PreparedGraph
 from gadmore_core.methods.model_file import load_model
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
+from gadmore_core.scoring import Lesson
+from gadmore_core.scoring.practice import ANOMALY_KINDS, inject_anomalies, plant, subgraph
 
 _INJECTED = ("injamazon", "pubmed", "flickr")
 _ORGANIC = ("reddit", "yelpchi", "tolokers", "books")

@@ -17,9 +17,9 @@ from benchmarks.graphs import read
 from benchmarks.tables import by_node, percent, print_table
 from data_contracts.graph import Array, Graph
 from gadmore_core import Detector
-from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.evidence import Edges
 from gadmore_core.features import dense
+from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 
 _GRAPHS = ("amazon", "yelpchi", "reddit", "tolokers")
 _BUDGETS = ((20, 80), (5, 5), (10, 0), (0, 50))  # anomalous and normal labels

@@ -19,7 +19,7 @@ from benchmarks.tables import percent, print_header, print_row
 from data_contracts.graph import Graph
 from gadmore_core.methods.gadmore import GadMore
 from gadmore_core.methods.interface import PreparedGraph
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 
 _SEEDS = 5
 _NODES = 1_000_000

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from data_contracts.graph import LabelledGraph
 from flows.datasets.catalogue import CATALOGUE, RemoteFile
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_labelled_graph
 
 SOURCES = ("pubmed", "flickr", "reddit", "yelpchi")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from data_contracts.graph import Array
-from gadmore_core.metrics import detection_metrics
+from gadmore_core.evaluation.metrics import detection_metrics
 
 
 def by_node(ranking: pd.DataFrame) -> Array:

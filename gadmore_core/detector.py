@@ -8,16 +8,16 @@ import pandas as pd
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
-from gadmore_core.epochs import EpochListener
 from gadmore_core.findings import findings_table
+from gadmore_core.methods.epochs import EpochListener
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
+from gadmore_core.methods.subject import Assessment, Subject
 from gadmore_core.reading import read_graph
-from gadmore_core.subject import Assessment, Subject
 
 if TYPE_CHECKING:
-    from gadmore_core.adaptation import KnownNodes, Labels
+    from gadmore_core.learning import KnownNodes, Labels
 
 BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "gadmore-plus.safetensors"
 
@@ -95,7 +95,7 @@ class Detector:
         `labels` maps node ids to 1 (anomalous) or 0 (normal), or is a table with the columns
         `node_id` and `label`, as `read_labels` returns. One class alone is enough.
         """
-        from gadmore_core.adaptation import known_nodes
+        from gadmore_core.learning import known_nodes
 
         subject = Subject(_as_graph(graph))
         known = known_nodes(labels, subject.graph.node_ids)

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 import torch
 
-from gadmore_core.alignment import AlignmentSettings, align
-from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
-from gadmore_core.model import ModelSettings, Network
+from gadmore_core.paper.alignment import AlignmentSettings, align
+from gadmore_core.paper.model import ModelSettings, Network
+from gadmore_core.paper.training import Batch
 from gadmore_core.reading import read_graph
-from gadmore_core.training import Batch
+from gadmore_core.scoring.practice import CommunitySettings, community_graph, inject_anomalies
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = (ROOT / "examples" / "payments.csv", ROOT / "examples" / "accounts.csv")

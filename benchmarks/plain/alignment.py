@@ -8,8 +8,8 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.plain.manifold import Manifold
 from data_contracts.graph import Array, Graph
-from gadmore_core.alignment import AlignedGraph, AlignmentSettings
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.alignment import AlignedGraph, AlignmentSettings
+from gadmore_core.paper.options import PaperOptions
 
 
 def align(

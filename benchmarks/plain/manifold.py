@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from data_contracts.torchscript import without_torchscript_warnings
+from gadmore_core.numerics.torchscript import without_torchscript_warnings
 
 with without_torchscript_warnings():
     from geoopt.manifolds.stereographic import math

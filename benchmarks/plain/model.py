@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from benchmarks.plain.manifold import Manifold
-from gadmore_core.model import Network, Noise
+from gadmore_core.paper.model import Network, Noise
 
 # Nodes per broadcast of nodes x memories x width. It only keeps that array to 256 MiB.
 BLOCK_ROWS = 1024

@@ -5,8 +5,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from benchmarks.plain.model import BLOCK_ROWS, Forward, forward
-from gadmore_core.model import Network
-from gadmore_core.training import Batch, Trainer, TrainingSettings
+from gadmore_core.paper.model import Network
+from gadmore_core.paper.training import Batch, Trainer, TrainingSettings
 
 _ROUND_OFF = 1e-6  # a shorter embedding has cosine 0 with everything
 

@@ -16,7 +16,7 @@ from benchmarks.speed._bench import Bench
 from benchmarks.speed._processes import command_cost, isolated
 from benchmarks.speed._report import seconds_cell
 from benchmarks.tables import print_header, print_row
-from gadmore_core.products import linear
+from gadmore_core.numerics.products import linear
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 

@@ -21,9 +21,9 @@ from benchmarks.speed._processes import isolated
 from benchmarks.speed._report import reporting_failure, rounded, seconds_cell
 from benchmarks.speed.machine import product_rate
 from benchmarks.tables import percent, print_header, print_row
-from gadmore_core.alignment import AlignedGraph, AlignmentSettings, align
-from gadmore_core.model import ModelSettings, Network
-from gadmore_core.training import Batch, Trainer, TrainingSettings
+from gadmore_core.paper.alignment import AlignedGraph, AlignmentSettings, align
+from gadmore_core.paper.model import ModelSettings, Network
+from gadmore_core.paper.training import Batch, Trainer, TrainingSettings
 
 _REPEATS, _TURNS = 3, 7
 _CACHE_SIZED_ROWS = 16  # the fastest size tried, from 2 to 1,024

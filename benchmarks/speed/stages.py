@@ -21,11 +21,11 @@ from benchmarks.tables import print_header, print_row
 
 _STAGES = {
     "gadmore_core.reading": "Read",
-    "gadmore_core.adjacency": "Adjacency",
+    "gadmore_core.numerics.adjacency": "Adjacency",
     "gadmore_core.evidence": "Evidence",
-    "gadmore_core.alignment": "Alignment",
-    "gadmore_core.model": "Network",
-    "gadmore_core.combination": "Combination",
+    "gadmore_core.paper.alignment": "Alignment",
+    "gadmore_core.paper.model": "Network",
+    "gadmore_core.scoring": "Combination",
     "gadmore_core.findings": "Findings",
     "data_contracts.storage": "Write",
 }

@@ -18,13 +18,13 @@ from flows.cache import MODEL_FILE
 from flows.gpu import gpu_turn
 from flows.progress import log
 from flows.reports.markdown import as_text, markdown_table
-from flows.reports.page import write_report
 from flows.retraining.request import REGISTERED_NAMES
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import model_file
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import GraphUse, Registry, Run
 from gadmore_core.detector import Detector
+from gadmore_core.findings.report import write_report
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 _TOP_ROWS = 10

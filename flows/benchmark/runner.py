@@ -21,7 +21,7 @@ from flows.datasets.catalogue import Dataset
 from flows.progress import log
 from flows.tasks import Submit, fan_out, tracked_flow
 from flows.tracking import Run
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 
 
 @dataclass(frozen=True)

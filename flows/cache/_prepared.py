@@ -14,8 +14,8 @@ from flows.cache._entries import Entry, cached
 from flows.cache._graphs import load_graph
 from flows.home import home
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.paper_options import PaperOptions
-from gadmore_core.subject import Subject
+from gadmore_core.methods.subject import Subject
+from gadmore_core.paper.options import PaperOptions
 
 _NODES, _MATRICES = "nodes.parquet", "matrices.safetensors"
 

@@ -10,8 +10,8 @@ from flows.cache._entries import Entry, cached
 from flows.cache._graphs import load_graph, load_labels
 from flows.gpu import gpu_turn
 from flows.home import home
-from gadmore_core import curvature_study
-from gadmore_core.metrics import detection_metrics
+from gadmore_core.evaluation.metrics import detection_metrics
+from gadmore_core.paper import curvature_study
 
 _RESULTS = "results.parquet"
 

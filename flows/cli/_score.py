@@ -95,7 +95,7 @@ def _score(arguments: argparse.Namespace) -> None:
             write_ranking(output, scores)
     if report:
         with step("Writing the report"), writing(report):
-            from flows.reports.page import write_report
+            from gadmore_core.findings.report import write_report
 
             write_report(report, graph, scores, arguments.graph.name)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 
 Role = Literal["source", "target", "extra"]
 LabelKind = Literal["injected", "organic", "as published", "generated"]

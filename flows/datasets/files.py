@@ -9,7 +9,7 @@ from flows.datasets.catalogue import Dataset, Recipe
 from flows.datasets.download import download
 from flows.home import home
 from gadmore_core.features import dense
-from gadmore_core.generated import CommunitySettings, community_graph, inject_anomalies
+from gadmore_core.scoring.practice import CommunitySettings, community_graph, inject_anomalies
 
 
 def dataset_file(dataset: Dataset) -> Path:

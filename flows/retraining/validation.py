@@ -12,12 +12,12 @@ from data_contracts.graph import Array, Graph
 from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES, RemoteFile
 from flows.datasets.download import git_blob_id
 from flows.scoring.folders import GraphFiles
-from gadmore_core.adaptation import KnownNodes, known_nodes
-from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.detector import Detector
-from gadmore_core.generated import random_task
-from gadmore_core.metrics import detection_metrics
+from gadmore_core.evaluation.metrics import detection_metrics
+from gadmore_core.learning import KnownNodes, known_nodes
+from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.reading import read_labelled_graph, read_labels
+from gadmore_core.scoring.practice import random_task
 
 NUM_GENERATED = 16
 

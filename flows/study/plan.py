@@ -7,7 +7,7 @@ from typing import Any
 from data_contracts.errors import InvalidSettingError
 from flows.benchmark.plan import Plan, make_plan
 from flows.datasets.suites import SUITES
-from gadmore_core.settings import prefixed, within
+from gadmore_core.methods.settings import prefixed, within
 
 CURVATURE = "curvature"
 # Each variant is the paper's model with these settings changed.
@@ -33,7 +33,7 @@ def make_study_plan(study: str, suite: str, seeds: int, settings: Mapping[str, A
         plan = make_plan(suite, "gadmore", seeds, settings)
         return replace(plan, methods=tuple(_VARIANTS[study]), variants=_VARIANTS[study])
 
-    from gadmore_core.curvature_study import CurvatureSettings
+    from gadmore_core.paper.curvature_study import CurvatureSettings
 
     plan = make_plan(suite, "gadmore", seeds, {})
     if len(within(CURVATURE, settings)) < len(settings):

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gadmore_core.adjacency import symmetrically_normalised
 from gadmore_core.baselines import blocks
 from gadmore_core.baselines.blocks import Operator, Schedule, Source
-from gadmore_core.layers import Linear
+from gadmore_core.numerics.adjacency import symmetrically_normalised
+from gadmore_core.numerics.layers import Linear
 
 INPUTS = blocks.SvdColumns(10)
 _WIDTH = 64

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gadmore_core.adjacency import symmetrically_normalised
 from gadmore_core.baselines import blocks
 from gadmore_core.baselines.blocks import Operator, Schedule, Source
+from gadmore_core.numerics.adjacency import symmetrically_normalised
 
 INPUTS = blocks.SvdColumns(8, follows_row_sum_option=True)
 

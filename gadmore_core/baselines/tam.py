@@ -10,11 +10,11 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from data_contracts.graph import Array
-from gadmore_core.adjacency import symmetrically_normalised
 from gadmore_core.baselines import blocks, gcn
 from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots, unit_rows
-from gadmore_core.products import linear
-from gadmore_core.settings import bounded
+from gadmore_core.methods.settings import bounded
+from gadmore_core.numerics.adjacency import symmetrically_normalised
+from gadmore_core.numerics.products import linear
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,10 +3,10 @@
 import numba
 import numpy as np
 
-from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch
 from data_contracts.graph import Array
 from gadmore_core.evidence._edges import Edges
-from gadmore_core.parallel import over_blocks
+from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
+from gadmore_core.numerics.parallel import over_blocks
 
 # Walks of two steps go only through each node's heaviest edges, so a hub costs no more than others.
 _MAX_EDGES_PER_NODE = 48

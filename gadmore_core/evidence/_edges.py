@@ -6,10 +6,10 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch
 from data_contracts.graph import Array
 from gadmore_core.evidence._links import Links
-from gadmore_core.sparse_products import product
+from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
+from gadmore_core.numerics.sparse_products import product
 
 
 class Edges(Links):

@@ -8,7 +8,7 @@ from gadmore_core.evidence._blocks import block_strength
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, unexplained
 from gadmore_core.evidence._links import Links
-from gadmore_core.parallel import both, filled
+from gadmore_core.numerics.parallel import both, filled
 
 _ROUNDS = 4
 _NEGLIGIBLE_WEIGHT = 1e-4

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import special
 
 from data_contracts.graph import Array
-from gadmore_core.column_statistics import means_and_spreads
 from gadmore_core.evidence._listed_edges import ListedEdges
 from gadmore_core.evidence._vectors import normalise
-from gadmore_core.parallel import filled, over_blocks
+from gadmore_core.numerics.column_statistics import means_and_spreads
+from gadmore_core.numerics.parallel import filled, over_blocks
 
 # A small neighbourhood may be mostly the ring that is being looked for, so it counts for less.
 _HALF_TRUSTED_DEGREE = 30

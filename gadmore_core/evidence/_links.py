@@ -3,9 +3,9 @@
 import numba
 import numpy as np
 
-from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch, prefetch_row
 from data_contracts.graph import Array
-from gadmore_core.parallel import over_blocks
+from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch, prefetch_row
+from gadmore_core.numerics.parallel import over_blocks
 
 
 class Links:

@@ -5,7 +5,7 @@ import numpy as np
 from data_contracts.graph import Array
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._links import Links
-from gadmore_core.sparse_products import product
+from gadmore_core.numerics.sparse_products import product
 
 
 class ListedEdges:

@@ -16,7 +16,7 @@ from gadmore_core.evidence._profiles import profiles_of
 from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL
 from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_spread
 from gadmore_core.features import for_all_nodes
-from gadmore_core.parallel import both, one_blas_thread, over_blocks
+from gadmore_core.numerics.parallel import both, one_blas_thread, over_blocks
 
 NUM_TRAITS = 5
 

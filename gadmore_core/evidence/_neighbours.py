@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from data_contracts.cache_lines import empty_rows
 from data_contracts.graph import Array
-from gadmore_core.column_statistics import means_and_spreads
 from gadmore_core.evidence._likeness import Likeness, likeness_of
 from gadmore_core.evidence._listed_edges import ListedEdges
 from gadmore_core.evidence._vectors import lengths, normalise, row_dots
-from gadmore_core.parallel import filled
+from gadmore_core.numerics.cache_lines import empty_rows
+from gadmore_core.numerics.column_statistics import means_and_spreads
+from gadmore_core.numerics.parallel import filled
 
 
 def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str, Array], Likeness]:

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse, special
 
 from data_contracts.graph import Array, Matrix
-from gadmore_core.adjacency import reciprocal_or_zero
-from gadmore_core.column_statistics import means_and_spreads, sorted_and_ranked
 from gadmore_core.evidence._vectors import row_dots
 from gadmore_core.features import dense, is_bag_of_words
-from gadmore_core.parallel import filled, over_blocks
-from gadmore_core.principal_components import principal_components
+from gadmore_core.numerics.adjacency import reciprocal_or_zero
+from gadmore_core.numerics.column_statistics import means_and_spreads, sorted_and_ranked
+from gadmore_core.numerics.parallel import filled, over_blocks
+from gadmore_core.numerics.principal_components import principal_components
 
 _COMPONENTS = 32
 _MAX_COORDINATES = 128

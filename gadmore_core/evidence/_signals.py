@@ -7,9 +7,9 @@ import numpy as np
 
 from data_contracts.graph import Array
 from data_contracts.records import MIN_PEERS
-from gadmore_core.column_statistics import values_at_quantiles
 from gadmore_core.features import Peers
-from gadmore_core.parallel import one_blas_thread
+from gadmore_core.numerics.column_statistics import values_at_quantiles
+from gadmore_core.numerics.parallel import one_blas_thread
 
 _SHARES = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
 _MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and never magnify it

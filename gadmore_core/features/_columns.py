@@ -8,7 +8,7 @@ from scipy import sparse
 from data_contracts.graph import Array, Matrix
 from data_contracts.records import DAY, Column
 from gadmore_core.features._peers import Peers
-from gadmore_core.parallel import filled
+from gadmore_core.numerics.parallel import filled
 
 _MAX_LEVELS, _MIN_SHARE = 12, 0.05  # of a category whose levels each get a column
 

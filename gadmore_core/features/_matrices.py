@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Matrix
-from gadmore_core.parallel import over_blocks
+from gadmore_core.numerics.parallel import over_blocks
 
 _MIN_VOCABULARY = 100
 _MAX_WORD_DENSITY = 0.5

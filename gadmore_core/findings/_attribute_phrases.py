@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse, special
 
+from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import Column
 from data_contracts.wording import counted, listed
-from gadmore_core import spelling
 from gadmore_core.features import Attributes, dense, for_all_nodes, is_bag_of_words
-from gadmore_core.parallel import over_blocks
-from gadmore_core.subject import Subject
+from gadmore_core.methods.subject import Subject
+from gadmore_core.numerics.parallel import over_blocks
 
 _SAMPLE = 4000  # nodes, to judge how rare a value is when choosing the column to name
 _MAX_NEIGHBOURS = 256

@@ -14,7 +14,7 @@ from gadmore_core.findings._attribute_phrases import (
     feature_phrases,
 )
 from gadmore_core.findings._rings import Rings
-from gadmore_core.subject import Assessment, Subject
+from gadmore_core.methods.subject import Assessment, Subject
 
 NOTHING = "nothing unusual"
 SUMMARIES = {

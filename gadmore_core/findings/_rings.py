@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from data_contracts.graph import Array
-from gadmore_core.subject import Assessment, Subject
+from gadmore_core.methods.subject import Assessment, Subject
 
 _MIN_MEMBERS = 3
 _MIN_DENSE_MEMBERS = 4

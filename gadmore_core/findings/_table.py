@@ -11,11 +11,11 @@ from data_contracts.graph import Array
 from gadmore_core.findings._flags import flag_line
 from gadmore_core.findings._reasons import Reasons
 from gadmore_core.findings._rings import rings_of
-from gadmore_core.ranking import ranked_scores
-from gadmore_core.subject import Assessment, Subject
+from gadmore_core.findings.ranking import ranked_scores
+from gadmore_core.methods.subject import Assessment, Subject
 
 if TYPE_CHECKING:
-    from gadmore_core.adaptation import KnownNodes
+    from gadmore_core.learning import KnownNodes
 
 # Rows that get a full reason though they are not flagged. Below them, it only names the evidence.
 _EXPLAINED_ROWS = 1000

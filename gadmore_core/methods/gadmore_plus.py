@@ -12,15 +12,6 @@ from scipy import sparse
 
 from data_contracts.graph import Array, Graph, Matrix
 from data_contracts.memory import check_room, scoring_bytes
-from gadmore_core.adjacency import undirected_adjacency, without_loops
-from gadmore_core.combination import (
-    EvidenceRouter,
-    Lesson,
-    RouterSettings,
-    lesson_from,
-    train_router,
-)
-from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.evidence import (
     RECONSTRUCTION_SIGNAL,
     SIGNALS,
@@ -32,16 +23,25 @@ from gadmore_core.evidence import (
     with_table_signals,
 )
 from gadmore_core.features import Attributes, for_all_nodes, is_bag_of_words
+from gadmore_core.methods.epochs import Epoch, EpochListener
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.model import ModelSettings
-from gadmore_core.paper_options import PaperOptions
-from gadmore_core.parallel import both
-from gadmore_core.settings import Settings, bounded, prefixed, within
-from gadmore_core.subject import Assessment, Subject
+from gadmore_core.methods.settings import Settings, bounded, prefixed, within
+from gadmore_core.methods.subject import Assessment, Subject
+from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
+from gadmore_core.numerics.parallel import both
+from gadmore_core.paper.model import ModelSettings
+from gadmore_core.paper.options import PaperOptions
+from gadmore_core.scoring import (
+    EvidenceRouter,
+    Lesson,
+    RouterSettings,
+    lesson_from,
+    train_router,
+)
 
 if TYPE_CHECKING:
-    from gadmore_core.adaptation import KnownNodes
+    from gadmore_core.learning import KnownNodes
 
 # Raise this when a signal changes, so that cached graphs are rebuilt.
 _EVIDENCE_VERSION = 4
@@ -146,7 +146,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         self, sources: Sequence[PreparedGraph], seed: int
     ) -> Iterator[tuple[Lesson, list[str]]]:
         """Each practice task's lesson, and the kinds of anomaly planted in it."""
-        from gadmore_core.generated import Source, random_task  # scoring never needs it
+        from gadmore_core.scoring.practice import Source, random_task  # scoring never needs it
 
         graphs = [
             Source(source.matrices["x"], source.matrices["adjacency"])
@@ -210,7 +210,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         scores = contributions.sum(axis=1) + sum(behaviour.parts.values())
         if known is not None:
             # Here, because scikit-learn takes longer to import than a small graph takes to score.
-            from gadmore_core.adaptation import adapted_parts, views_of
+            from gadmore_core.learning import adapted_parts, views_of
 
             own = np.column_stack([*coordinates, *behaviour.columns()])
             weight, learned = adapted_parts(

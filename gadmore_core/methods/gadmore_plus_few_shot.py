@@ -3,7 +3,7 @@
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.adaptation import KnownNodes, adapted_parts, views_of
+from gadmore_core.learning import KnownNodes, adapted_parts, views_of
 from gadmore_core.methods.gadmore_plus import GadMorePlus
 from gadmore_core.methods.interface import PreparedGraph
 

@@ -36,7 +36,7 @@ sys.exit(flows.cli.main("retrain --suite demo --method gadmore --set training.ep
 VICTIMS = {
     "download": "flows.datasets.download.git_blob_id",  # its scratch file is written by then
     "preprocessing": "flows.cache._prepared.write_matrices",  # between an entry's two files
-    "training": "gadmore_core.training:Trainer._expert_state",
+    "training": "gadmore_core.paper.training:Trainer._expert_state",
     "registration": "flows.tracking:Version.make_champion",
 }
 

@@ -4,7 +4,7 @@ import torch
 from pandas.testing import assert_frame_equal
 
 from gadmore_core import Detector, Graph, UserError
-from gadmore_core.metrics import detection_metrics
+from gadmore_core.evaluation.metrics import detection_metrics
 from tests.support import QUICK, by_node, planted_graph
 
 RING = np.stack([np.arange(40), np.roll(np.arange(40), 1)])

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gadmore_core.baselines.blocks._operators import Operator
-from gadmore_core.products import linear
+from gadmore_core.numerics.products import linear
 
 _SLOPE = 0.2
 

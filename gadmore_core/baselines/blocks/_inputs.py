@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Matrix
-from gadmore_core.adjacency import reciprocal_or_zero, symmetrically_normalised
 from gadmore_core.baselines.blocks._operators import plus_identity
 from gadmore_core.features import dense, stored_by_density
-from gadmore_core.paper_options import PaperOptions
-from gadmore_core.principal_components import leading_columns
+from gadmore_core.numerics.adjacency import reciprocal_or_zero, symmetrically_normalised
+from gadmore_core.numerics.principal_components import leading_columns
+from gadmore_core.paper.options import PaperOptions
 
 _PROJECTED_WIDTH = 256
 

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gadmore_core.baselines.blocks._operators import Operator
-from gadmore_core.layers import uniform_parameter
-from gadmore_core.products import linear
+from gadmore_core.numerics.layers import uniform_parameter
+from gadmore_core.numerics.products import linear
 
 
 def xavier(rows: int, columns: int, rng: torch.Generator) -> nn.Parameter:

@@ -9,7 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from gadmore_core.adjacency import reciprocal_or_zero, without_loops
+from gadmore_core.numerics.adjacency import reciprocal_or_zero, without_loops
 
 
 def plus_identity(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from data_contracts.errors import InvalidDataError
-from data_contracts.torchscript import without_torchscript_warnings
+from gadmore_core.numerics.torchscript import without_torchscript_warnings
 from gadmore_core.reading.matrices._contents import FileContents, Parts, graph_of_edges
 
 

@@ -10,8 +10,8 @@ import numba
 import numpy as np
 import pyarrow as pa
 
-from data_contracts.cache_lines import LOOKAHEAD, ahead, prefetch
 from data_contracts.graph import Array
+from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
 
 _BLOCK_CELLS = 2**16
 _LOW = 2**32 - 1

@@ -7,7 +7,7 @@ import pytest
 from data_contracts.storage.manifests import MANIFEST_FILE
 from flows.cache import cached_graph, cached_preparation, load_labels, load_prepared
 from gadmore_core.methods.registry import create_method
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_graph
 from tests.support import planted_graph
 

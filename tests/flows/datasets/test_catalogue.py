@@ -3,7 +3,7 @@ import pytest
 from flows.datasets.catalogue import CATALOGUE
 from flows.datasets.files import dataset_file
 from flows.datasets.suites import SUITES
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_labelled_graph
 
 # Nodes, features and anomalies, as published with each graph.

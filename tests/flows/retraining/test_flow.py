@@ -19,8 +19,8 @@ from flows.scoring.folders import GraphFiles
 from flows.scoring.models import open_detector
 from flows.tracking import Registry
 from gadmore_core import Detector
+from gadmore_core.methods.settings import within
 from gadmore_core.reading import read_labelled_graph
-from gadmore_core.settings import within
 from tests.support import EXAMPLE, by_node, mlflow_runs, planted_graph, save_graph
 
 pytestmark = pytest.mark.usefixtures("prefect_server")

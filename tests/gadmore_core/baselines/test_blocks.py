@@ -8,10 +8,10 @@ from sklearn.decomposition import PCA
 from torch.testing import assert_close
 from torch_geometric.nn import GATConv
 
-from gadmore_core.adjacency import undirected_adjacency
 from gadmore_core.baselines import blocks
 from gadmore_core.features import dense
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.numerics.adjacency import undirected_adjacency
+from gadmore_core.paper.options import PaperOptions
 from tests.support import planted_graph
 
 CPU = torch.device("cpu")

@@ -12,7 +12,7 @@ from gadmore_core import Graph
 from gadmore_core.baselines import bwgnn, cola, ghrn, tam, unprompt
 from gadmore_core.baselines.blocks import with_one_loop
 from gadmore_core.methods.registry import create_method
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from tests.support import QUICK, planted_graph
 
 PLANTED = planted_graph(num_nodes=120)

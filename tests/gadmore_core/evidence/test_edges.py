@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from data_contracts.graph import Graph
-from gadmore_core.adjacency import undirected_adjacency, without_loops
 from gadmore_core.evidence import Edges
 from gadmore_core.evidence._blocks import block_strength
+from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 
 
 def edges_of(edge_index, num_nodes):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from data_contracts.graph import Graph
-from gadmore_core.adjacency import undirected_adjacency, without_loops
+from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evidence import RECONSTRUCTION_SIGNAL, SIGNALS, measure_evidence
 from gadmore_core.evidence._signals import calibrated
-from gadmore_core.generated import CommunitySettings, community_graph, plant
-from gadmore_core.metrics import detection_metrics
+from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
+from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 
 
 def evidence_of(graph):

@@ -4,7 +4,7 @@ import pandas as pd
 from data_contracts.records import Column
 from gadmore_core import Detector, read_graph
 from gadmore_core.features import Peers
-from gadmore_core.subject import Subject
+from gadmore_core.methods.subject import Subject
 from tests.support import planted_graph
 
 

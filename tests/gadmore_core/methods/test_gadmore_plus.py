@@ -4,13 +4,13 @@ from pandas.testing import assert_frame_equal
 
 from gadmore_core import Detector, Graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evidence import KINDS
-from gadmore_core.generated import CommunitySettings, community_graph, plant
 from gadmore_core.methods.model_file import load_model
 from gadmore_core.methods.registry import create_method
-from gadmore_core.metrics import detection_metrics
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_labelled_graph
+from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 from tests.support import by_node, planted_graph
 
 REFERENCE = [[0.051, 0.2467, 0.4869, 0.2192, 0.1854], [0.0562, 0.2126, 0.3651, 0.1381, 0.2466]]

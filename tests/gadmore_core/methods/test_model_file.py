@@ -6,7 +6,7 @@ from data_contracts.storage.formats import Format
 from data_contracts.storage.tensors import MODEL, read_tensors, write_tensors
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import create_method
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from tests.support import QUICK, planted_graph
 
 

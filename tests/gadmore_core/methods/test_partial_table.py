@@ -8,10 +8,10 @@ from data_contracts.records import Column, Records
 from flows.cache import cached_own_preparation, load_prepared
 from gadmore_core import Detector, Graph, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
-from gadmore_core.generated import CommunitySettings, community_graph, plant
+from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.methods.model_file import load_model
-from gadmore_core.metrics import detection_metrics
-from gadmore_core.subject import Subject
+from gadmore_core.methods.subject import Subject
+from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 from tests.support import QUICK, by_node
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -7,7 +7,7 @@ from data_contracts.errors import UserError
 from gadmore_core import Graph
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import METHODS, create_method
-from gadmore_core.paper_options import PaperOptions
+from gadmore_core.paper.options import PaperOptions
 from tests.support import planted_graph
 
 SUPERVISED = {"gcn", "gat", "bwgnn", "ghrn", "unprompt", "anomalygfm", "ia-ggad"}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from data_contracts.errors import InvalidDataError
-from gadmore_core.adaptation import known_nodes
+from gadmore_core.learning import known_nodes
 from gadmore_core.reading import read_graph
 from tests.payments import as_paid, paid_in, payments
 

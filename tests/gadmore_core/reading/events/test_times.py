@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from data_contracts import spelling
 from data_contracts.errors import InvalidDataError, InvalidSettingError
-from gadmore_core import spelling
 from gadmore_core.reading import read_graph
 from tests.payments import START, as_paid, paid_in, payments
 

@@ -1,0 +1,1 @@
+"""How well scores find the nodes that are known to be anomalous."""

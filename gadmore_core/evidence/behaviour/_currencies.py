@@ -1,0 +1,85 @@
+"""Amounts in several currencies, which are never added up or compared as they stand.
+
+Each node is split into one *wallet* for each currency that it uses. Amounts are measured on the
+wallets, each wallet is judged among those of its currency, and a node's strongest wallet speaks
+for it.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from data_contracts import spelling
+from data_contracts.graph import Array
+from data_contracts.records import NOBODY, Column, Records
+from gadmore_core.evidence.behaviour._events import Events, Speller
+from gadmore_core.evidence.behaviour._measure import Judged, Measure
+from gadmore_core.features import Peers
+
+
+class Wallets(Events):
+    """Events between wallets, with each amount in units of its currency's median."""
+
+    def __init__(self, records: Records, peers: Peers, num_nodes: int) -> None:
+        assert records.ends is not None and records.amount and records.currency
+        self._currencies = (*records.currency.levels, "(no currency)")
+        count = len(self._currencies)
+        currency, known = records.currency.codes() % count, records.ends != NOBODY
+        wallets, ends = np.unique((records.ends * count + currency)[known], return_inverse=True)
+        self._owner, self._currency = np.divmod(wallets, count)
+        self._usual, self._num_owners = _usual_amounts(records), num_nodes
+
+        wallet_ends = np.full(known.shape, NOBODY)
+        wallet_ends[known] = ends
+        amount = replace(records.amount, values=comparable_amounts(records))
+        super().__init__(replace(records, ends=wallet_ends, amount=amount), len(wallets))
+        role = peers.group_of[self._owner].astype(float) + 1
+        self._peers = Peers(len(wallets), Column("", "category", role * count + self._currency))
+
+    def speller(self) -> Speller:
+        currency, usual, names = self._currency, self._usual, self._currencies
+        return lambda amount, wallet: (
+            f"{spelling.number(amount * usual[currency[wallet]])} {names[currency[wallet]]}"
+        )
+
+    def owners(self, nodes: Array) -> Array:
+        return self._owner[nodes]
+
+    def judged(self, measure: Measure, _: Peers) -> Judged:
+        """The measure for the wallets' owners."""
+        strength = super().judged(measure, self._peers).strength
+        order = np.lexsort((np.nan_to_num(measure.statistic, nan=-np.inf), strength, self._owner))
+        best = np.full(self._num_owners, -1)
+        best[self._owner[order]] = order  # each owner's last wallet in that order
+        peers = self._peers
+        typical = peers.typical(measure.value)
+
+        def describe(node: int, _: float) -> tuple[str, str | None]:
+            phrase, usual = measure.describe(best[node], typical(best[node]))
+            # With too few wallets of a currency, nothing is known to be typical of it.
+            return phrase, usual if peers.group_of[best[node]] >= 0 else None
+
+        value, statistic = (np.append(a, np.nan)[best] for a in (measure.value, measure.statistic))
+        of_owners = replace(measure, value=value, statistic=statistic, describe=describe)
+        return Judged(of_owners, np.append(strength, 0)[best], best)
+
+
+def comparable_amounts(records: Records) -> Array:
+    """Each event's amount. With several currencies, it is in units of its own one's median."""
+    assert records.amount
+    if records.currency is None:
+        return records.amount.values
+    return records.amount.values / _usual_amounts(records)[records.currency.codes()]
+
+
+def _usual_amounts(records: Records) -> Array:
+    """Each currency's median amount, by its code. The last is for rows that state none."""
+    assert records.amount and records.currency
+    moved = (records.amount.values > 0) & records.completed()
+    medians = (
+        pd.Series(records.amount.values[moved]).groupby(records.currency.codes()[moved]).median()
+    )
+    usual = np.ones(len(records.currency.levels) + 1)
+    usual[medians.index] = medians
+    return usual

@@ -1,0 +1,58 @@
+"""One number for each node, and how much it counts when it is far out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from data_contracts.graph import Array
+from gadmore_core.numerics.column_statistics import values_at_quantiles
+
+_FREE_EXCESS = 2.0  # the tail of an ordinary measure reaches this far beyond its anchor
+_KNEE = 4.0
+_MIN_CROWD = 20
+
+
+@dataclass(kw_only=True)
+class Measure:
+    name: str
+    kind: str
+    value: Array  # [num_nodes], in the user's units; NaN where it does not apply
+    # For a node and the typical value among its peers, a phrase and how that value is spelled.
+    describe: Callable[[int, float], tuple[str, str | None]]
+    statistic: Array  # [num_nodes], on a logarithmic scale; higher is more suspicious
+    # What this share of the nodes do is a role, such as merchant or employer, and no anomaly.
+    crowd: float
+    weight: float = 1.0
+    min_scale: float = 0.25
+
+    def __post_init__(self) -> None:
+        # Rounded, so that the order in which a node's edges were added up leaves no trace.
+        self.statistic = self.statistic.astype(np.float32)
+
+    def strength(self, statistic: Array) -> Array:
+        """The evidence of each of these nodes among them all, in the log odds of a score.
+
+        An exponential tail is fitted below the crowd's edge and extended beyond it, so a value
+        counts for how far it is past where that tail would have ended.
+        """
+        known = statistic[~np.isnan(statistic)]
+        if len(known) == 0:
+            return np.zeros(len(statistic))
+        upper = max(self.crowd, min(_MIN_CROWD / len(known), 0.1))
+        lower = min(10 * upper, 0.5)
+        start, anchor = values_at_quantiles(known, np.array([1 - lower, 1 - upper]))
+        scale = max((anchor - start) / np.log(lower / upper), self.min_scale)
+        # A wider crowd's edge is nearer the middle, so more of its tail is ordinary.
+        free = _FREE_EXCESS + np.log(upper / 0.01) / 2
+        strength, far = np.zeros(len(statistic)), np.flatnonzero(statistic > anchor)
+        excess = np.maximum((statistic[far] - anchor) / scale - free, 0)
+        strength[far] = self.weight * _KNEE * np.log1p(2 * excess / _KNEE)
+        return strength
+
+
+class Judged(NamedTuple):
+    measure: Measure
+    strength: Array  # [num_nodes], its evidence
+    measured_at: Array | None = None  # [num_nodes], the wallet that each value came from, if any

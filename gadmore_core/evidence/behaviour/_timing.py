@@ -1,0 +1,38 @@
+"""Concentration in time: one burst of edges, unlike anything else in a node's history."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from data_contracts.records import NOBODY
+from data_contracts.wording import counted
+from gadmore_core.evidence.behaviour._clusters import clusters_of
+from gadmore_core.evidence.behaviour._events import Events, Side, Window
+from gadmore_core.evidence.behaviour._measure import Measure
+
+
+def timing_measures(events: Events) -> Iterator[Measure]:
+    return (_burst(side, window) for side in events.sides for window in events.windows)
+
+
+def _burst(side: Side, window: Window) -> Measure:
+    bursts = clusters_of(side.starts, side.time, window.length)
+    firsts, sizes = bursts.first, bursts.size
+
+    def describe(node: int, typical: float) -> tuple[str, str]:
+        first, size = firsts[node], sizes[node]
+        partners = len(set(side.other[first : first + size].tolist()) - {NOBODY})
+        if partners == size:
+            return f"{counted(size, side.partner)} within {window.name}", f"{typical:,.0f}"
+        others = counted(partners, side.partner) if partners else f"no known {side.partner}"
+        edges = f"{counted(size, 'edge')} with {others}"
+        return f"{edges} within {window.name}", f"{typical:,.0f}"
+
+    return Measure(
+        name=f"burst {side.verb} within {window.name}",
+        kind="timing",
+        value=np.where(sizes > 0, sizes.astype(np.float32), np.nan),
+        describe=describe,
+        statistic=np.where(sizes > 0, np.log1p(bursts.surprise), np.nan),
+        crowd=0.05,
+    )

@@ -1,0 +1,1 @@
+"""Products, principal components, threads and the other arithmetic that the rest is built on."""
