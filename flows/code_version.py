@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _ROOT = Path(__file__).resolve().parent.parent
-_PACKAGES = ("data_contracts", "flows", "gadmore_core")
+_PACKAGES = ("data_contracts", "flows", "gadmore_app", "gadmore_core")
 _LIBRARIES = (
     "gadmore",
     "torch",

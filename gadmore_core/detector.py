@@ -8,8 +8,8 @@ import pandas as pd
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
+from gadmore_core.epochs import EpochListener
 from gadmore_core.findings import findings_table
-from gadmore_core.methods.epochs import EpochListener
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method

@@ -1,4 +1,4 @@
-"""Imports run one way: flows -> gadmore_core -> data_contracts."""
+"""Imports run one way: gadmore_app -> flows -> gadmore_core -> data_contracts."""
 
 import ast
 import subprocess
@@ -9,6 +9,7 @@ import pytest
 from tests.support import ROOT
 
 MAY_IMPORT_PREFECT = {"flow.py", "tasks.py", "local_flow.py"}
+ABOVE_THE_CORE = {"flows", "gadmore_app", "benchmarks", "prefect", "mlflow"}
 
 
 def imported_by(path):
@@ -39,9 +40,10 @@ def dotted(paths):
 @pytest.mark.parametrize(
     ("package", "forbidden"),
     [
-        ("data_contracts", {"gadmore_core", "flows", "benchmarks", "prefect", "mlflow"}),
-        ("gadmore_core", {"flows", "benchmarks", "prefect", "mlflow"}),
-        ("flows", {"benchmarks"}),
+        ("data_contracts", {"gadmore_core", *ABOVE_THE_CORE}),
+        ("gadmore_core", ABOVE_THE_CORE),
+        ("flows", {"gadmore_app", "benchmarks"}),
+        ("gadmore_app", {"benchmarks", "mlflow"}),
         ("benchmarks", {"prefect", "mlflow"}),
     ],
 )
@@ -50,7 +52,8 @@ def test_a_package_never_imports_what_lies_above_it(package, forbidden):
 
 
 def test_only_flow_and_task_modules_import_prefect():
-    importers = {path.name for path in modules("flows") if "prefect" in imported_by(path)}
+    paths = modules("flows") + modules("gadmore_app")
+    importers = {path.name for path in paths if "prefect" in imported_by(path)}
     assert importers == MAY_IMPORT_PREFECT
 
 
@@ -59,17 +62,18 @@ def test_only_the_tracking_package_imports_mlflow():
     assert importers == {"tracking"}
 
 
-def test_data_contracts_load_without_torch():
-    assert "torch" not in loaded_after_importing(dotted(modules("data_contracts")))
+def test_the_contracts_and_the_readers_load_without_torch():
+    paths = modules("data_contracts") + modules("gadmore_core/reading")
+    assert "torch" not in loaded_after_importing(dotted(paths))
 
 
 def test_catalogue_cache_reports_and_benchmarks_load_without_prefect_or_mlflow():
     packages = ("flows/datasets", "flows/cache", "flows/reports", "flows/scoring", "benchmarks")
     names = dotted(path for package in packages for path in modules(package))
-    names.append("flows.service.up")
+    names.append("gadmore_app.service.up")
     assert not loaded_after_importing(names) & {"prefect", "mlflow"}
 
 
 def test_the_command_line_loads_no_heavy_library():
     heavy = {"numpy", "pandas", "torch", "prefect", "mlflow"}
-    assert not loaded_after_importing(["flows.cli"]) & heavy
+    assert not loaded_after_importing(["gadmore_app.cli"]) & heavy

@@ -20,7 +20,7 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     )
     assert done.returncode == 0, done.stderr
     packages = {path.name for path in site.iterdir() if path.suffix != ".dist-info"}
-    assert packages == {"bin", "data_contracts", "flows", "gadmore_core"}
+    assert packages == {"bin", "data_contracts", "flows", "gadmore_app", "gadmore_core"}
 
     env = user_environment(home, PYTHONPATH=site)
     arguments = ("benchmark", "--suite", "demo", "--methods", "all", "--seeds", 1, "-o", "out")
@@ -28,8 +28,8 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     assert done.returncode == 0, done.stderr
     assert (site / "flows" / "benchmark" / "__pycache__").exists()
     assert set(pd.read_parquet(tmp_path / "out" / "results.parquet")["method"]) == set(METHODS)
-    assert (site / "flows" / "reports" / "page" / "report.html").exists()
-    deployments = (site / "flows" / "service" / "prefect.yaml").read_bytes()
+    assert (site / "gadmore_core" / "findings" / "report" / "report.html").exists()
+    deployments = (site / "gadmore_app" / "service" / "prefect.yaml").read_bytes()
     assert deployments == (ROOT / "prefect.yaml").read_bytes()
     assert (site / BUNDLED_WEIGHTS.relative_to(ROOT)).exists()
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()

@@ -8,7 +8,7 @@ from data_contracts.errors import InvalidSettingError
 from flows.datasets.catalogue import Dataset
 from flows.datasets.suites import SUITES
 from gadmore_core.methods.registry import METHODS, check_method_name, create_method, trained_as
-from gadmore_core.methods.settings import within
+from gadmore_core.settings import within
 
 if TYPE_CHECKING:
     from gadmore_core.methods.interface import Method

@@ -23,9 +23,9 @@ from flows.reports.summary import summary_markdown
 from flows.reports.tables import METRICS, by_metric_name, with_means
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Run
+from gadmore_core.epochs import Epoch
 from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evaluation.shots import draw_shots
-from gadmore_core.methods.epochs import Epoch
 from gadmore_core.methods.registry import trained_as
 from gadmore_core.numerics.devices import default_device
 

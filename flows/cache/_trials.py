@@ -16,8 +16,8 @@ from flows.cache._prepared import load_prepared
 from flows.cost import measured
 from flows.gpu import gpu_turn
 from flows.home import home
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.findings.ranking import ranked_scores
-from gadmore_core.methods.epochs import Epoch, EpochListener
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import save_model
 

@@ -8,7 +8,7 @@ from data_contracts.errors import InvalidSettingError
 from flows.benchmark.plan import Plan, make_plan
 from flows.home import home
 from gadmore_core.methods.registry import DEFAULT_METHOD
-from gadmore_core.methods.settings import prefixed
+from gadmore_core.settings import prefixed
 
 EXPERIMENT = "gadmore-retrain"
 REGISTERED_NAMES = {DEFAULT_METHOD: "gadmore", "gadmore": "gadmore-paper"}

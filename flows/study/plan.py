@@ -7,7 +7,7 @@ from typing import Any
 from data_contracts.errors import InvalidSettingError
 from flows.benchmark.plan import Plan, make_plan
 from flows.datasets.suites import SUITES
-from gadmore_core.methods.settings import prefixed, within
+from gadmore_core.settings import prefixed, within
 
 CURVATURE = "curvature"
 # Each variant is the paper's model with these settings changed.

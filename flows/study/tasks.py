@@ -16,8 +16,8 @@ from flows.reports import plots
 from flows.reports.tables import METRICS, summarised, summary_table
 from flows.tasks import UNCACHED
 from flows.tracking import Run
-from gadmore_core.methods.settings import within
 from gadmore_core.paper.curvature_study import CurvatureSettings
+from gadmore_core.settings import within
 
 
 @task(task_run_name="embed {graph.dataset.name} seed {seed}", **UNCACHED)

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from gadmore_core.baselines import blocks, gcn
 from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots
-from gadmore_core.methods.settings import bounded
 from gadmore_core.numerics.adjacency import symmetrically_normalised
 from gadmore_core.numerics.layers import Linear
+from gadmore_core.settings import bounded
 
 _WIDTH = 300
 _BLOCK_ENTRIES = 2**22

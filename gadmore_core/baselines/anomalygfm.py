@@ -13,9 +13,9 @@ from data_contracts.graph import Array
 from gadmore_core.baselines import blocks
 from gadmore_core.baselines.blocks import Operator, Schedule, Source, unit_rows
 from gadmore_core.methods.interface import PreparedGraph
-from gadmore_core.methods.settings import bounded
 from gadmore_core.numerics.adjacency import symmetrically_normalised, without_loops
 from gadmore_core.numerics.layers import Linear
+from gadmore_core.settings import bounded
 
 _WIDTH, _TRAINED_SHARE, _NORMAL_WEIGHT = 300, 0.3, 0.1
 _TUNING = Schedule(epochs=15, learning_rate=1e-4)

@@ -11,8 +11,8 @@ from data_contracts.graph import Array
 from gadmore_core.baselines import blocks
 from gadmore_core.baselines.blocks import Schedule, Source
 from gadmore_core.methods.interface import PreparedGraph
-from gadmore_core.methods.settings import bounded
 from gadmore_core.paper.model import Backbone, ReferenceAttention
+from gadmore_core.settings import bounded
 
 INPUTS = blocks.PcaHops(64)
 BLOCK_ROWS = 2048

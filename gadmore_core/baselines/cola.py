@@ -15,9 +15,9 @@ from torch.nn import functional
 from data_contracts.graph import Array
 from gadmore_core.baselines import blocks, gcn
 from gadmore_core.baselines.blocks import Schedule, Source
-from gadmore_core.methods.epochs import Epoch, EpochListener
-from gadmore_core.methods.settings import bounded
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.numerics.adjacency import symmetrically_normalised, without_loops
+from gadmore_core.settings import bounded
 
 _WIDTH, _BATCH = 64, 300
 _COMPANIONS, _ONE_STEP_TRIES, _TWO_STEP_TRIES = 3, 12, 20

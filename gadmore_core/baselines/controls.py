@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array, Graph
-from gadmore_core.methods.epochs import EpochListener
+from gadmore_core.epochs import EpochListener
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.methods.settings import Settings
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.paper.options import PaperOptions
+from gadmore_core.settings import Settings
 
 
 class UntrainedGadMore(GadMore):

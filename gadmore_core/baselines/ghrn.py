@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from data_contracts.graph import Array
 from gadmore_core.baselines import blocks, bwgnn
 from gadmore_core.baselines.blocks import Operator, Schedule, Source
-from gadmore_core.methods.epochs import EpochListener
-from gadmore_core.methods.settings import bounded
+from gadmore_core.epochs import EpochListener
+from gadmore_core.settings import bounded
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,12 +12,12 @@ from torch.nn import functional
 from data_contracts.graph import Array
 from gadmore_core.baselines import arc, blocks
 from gadmore_core.baselines.blocks import Operator, Source, unit_rows
-from gadmore_core.methods.epochs import EpochListener
-from gadmore_core.methods.settings import bounded
+from gadmore_core.epochs import EpochListener
 from gadmore_core.numerics.adjacency import symmetrically_normalised
 from gadmore_core.numerics.layers import Linear, uniform_parameter
 from gadmore_core.numerics.products import linear
 from gadmore_core.paper.model import Backbone
+from gadmore_core.settings import bounded
 
 _DECAY, _COMMITMENT, _REFERENCES = 0.8, 0.25, 10
 

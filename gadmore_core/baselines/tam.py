@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from data_contracts.graph import Array
 from gadmore_core.baselines import blocks, gcn
 from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots, unit_rows
-from gadmore_core.methods.settings import bounded
 from gadmore_core.numerics.adjacency import symmetrically_normalised
 from gadmore_core.numerics.products import linear
+from gadmore_core.settings import bounded
 
 
 @dataclass(frozen=True, kw_only=True)

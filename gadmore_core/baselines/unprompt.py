@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from gadmore_core.baselines import blocks
 from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots, unit_rows
-from gadmore_core.methods.epochs import EpochListener
-from gadmore_core.methods.settings import bounded
+from gadmore_core.epochs import EpochListener
 from gadmore_core.numerics.adjacency import without_loops
 from gadmore_core.numerics.layers import Linear
 from gadmore_core.numerics.products import linear
+from gadmore_core.settings import bounded
 
 _WIDTH, _PROMPTS = 128, 10
 _FEATURE_DROP, _EDGE_DROP, _TEMPERATURE = 0.3, 0.2, 0.5

@@ -9,14 +9,14 @@ import torch
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph
-from gadmore_core.methods.epochs import EpochListener
+from gadmore_core.epochs import EpochListener
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.methods.settings import Settings
 from gadmore_core.numerics.devices import default_device
 from gadmore_core.paper.alignment import AlignedGraph, AlignmentSettings, align
 from gadmore_core.paper.model import ModelSettings, Network
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.paper.training import Trainer, TrainingSettings
+from gadmore_core.settings import Settings
 
 # Raise this when alignment's output changes, so that cached graphs are rebuilt.
 _ALIGNMENT_VERSION = 2

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from data_contracts.graph import Array, Graph, Matrix
 from data_contracts.memory import check_room, scoring_bytes
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.evidence import (
     RECONSTRUCTION_SIGNAL,
     SIGNALS,
@@ -23,10 +24,8 @@ from gadmore_core.evidence import (
     with_table_signals,
 )
 from gadmore_core.features import Attributes, for_all_nodes, is_bag_of_words
-from gadmore_core.methods.epochs import Epoch, EpochListener
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.methods.settings import Settings, bounded, prefixed, within
 from gadmore_core.methods.subject import Assessment, Subject
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.numerics.parallel import both
@@ -39,6 +38,7 @@ from gadmore_core.scoring import (
     lesson_from,
     train_router,
 )
+from gadmore_core.settings import Settings, bounded, prefixed, within
 
 if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes

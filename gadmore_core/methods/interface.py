@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array, Graph, Matrix
+from gadmore_core.epochs import EpochListener
 from gadmore_core.features import levelled_scores
-from gadmore_core.methods.epochs import EpochListener
-from gadmore_core.methods.settings import Settings
 from gadmore_core.methods.subject import Assessment, Subject
 from gadmore_core.paper.options import PaperOptions
+from gadmore_core.settings import Settings
 
 if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes

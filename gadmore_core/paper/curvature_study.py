@@ -15,10 +15,10 @@ from torch.nn import functional
 
 from data_contracts.graph import Array, Graph
 from gadmore_core.baselines import blocks
-from gadmore_core.methods.settings import Settings, bounded
 from gadmore_core.numerics.adjacency import symmetrically_normalised, undirected_adjacency
 from gadmore_core.numerics.torchscript import without_torchscript_warnings
 from gadmore_core.paper.options import PaperOptions
+from gadmore_core.settings import Settings, bounded
 
 with without_torchscript_warnings():
     import geoopt

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gadmore_core.methods.settings import Settings
+from gadmore_core.settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)

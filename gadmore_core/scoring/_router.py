@@ -14,9 +14,9 @@ from torch.nn import functional
 
 from data_contracts.graph import Array
 from gadmore_core.evidence import NUM_TRAITS, SIGNALS
-from gadmore_core.methods.settings import Settings, bounded
 from gadmore_core.numerics.layers import Linear
 from gadmore_core.numerics.parallel import one_blas_thread, over_blocks
+from gadmore_core.settings import Settings, bounded
 
 _KNEE = 2.0  # a signal's weight may differ below its median, up to here, and beyond
 _NUM_PIECES = 3

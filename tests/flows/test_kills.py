@@ -14,7 +14,7 @@ from tests.support import mlflow_runs, planted_graph, save_graph, user_environme
 COMMAND = """
 import os, pkgutil, signal, sys
 from dataclasses import replace
-import flows.cli, flows.local_flow
+import gadmore_app.cli, gadmore_app.local_flow
 from flows.datasets.catalogue import Dataset, RemoteFile
 from flows.datasets.suites import SUITES
 
@@ -30,8 +30,9 @@ def resolve_and_arm(entrypoint):
         setattr(pkgutil.resolve_name(owner), name, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
     return flow
 
-flows.local_flow.resolve_name = resolve_and_arm
-sys.exit(flows.cli.main("retrain --suite demo --method gadmore --set training.epochs=3".split()))
+gadmore_app.local_flow.resolve_name = resolve_and_arm
+command = "retrain --suite demo --method gadmore --set training.epochs=3"
+sys.exit(gadmore_app.cli.main(command.split()))
 """
 VICTIMS = {
     "download": "flows.datasets.download.git_blob_id",  # its scratch file is written by then

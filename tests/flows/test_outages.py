@@ -8,9 +8,9 @@ import pytest
 from data_contracts.errors import DiskFullError
 from flows import home as home_module
 from flows.benchmark.flow import full_benchmark
-from flows.cli import main
 from flows.mlflow_address import tracking_uri
 from flows.tracking import TrackingError
+from gadmore_app.cli import main
 from gadmore_core.methods.gadmore import GadMore
 from tests.support import answers, free_port, in_background, mlflow_runs, user_environment, wait_for
 

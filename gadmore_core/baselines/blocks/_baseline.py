@@ -15,12 +15,12 @@ from data_contracts.errors import InvalidDataError, NumericalError
 from data_contracts.graph import Array, Graph
 from gadmore_core.baselines.blocks._inputs import PcaHops, SvdColumns
 from gadmore_core.baselines.blocks._operators import Operator
-from gadmore_core.methods.epochs import Epoch, EpochListener
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.methods.settings import Settings, bounded
 from gadmore_core.numerics.adjacency import undirected_adjacency
 from gadmore_core.numerics.devices import default_device
 from gadmore_core.paper.options import PaperOptions
+from gadmore_core.settings import Settings, bounded
 
 # Raise this when the inputs change, so that cached graphs are rebuilt.
 _INPUTS_VERSION = 1

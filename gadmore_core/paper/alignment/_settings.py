@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gadmore_core.methods.settings import Settings, bounded
+from gadmore_core.settings import Settings, bounded
 
 CURVED_VIEWS = (-1.0, 1.0, -0.5, 0.5)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from data_contracts.errors import InvalidSettingError
-from gadmore_core.methods.settings import Settings, bounded
+from gadmore_core.settings import Settings, bounded
 
 
 @dataclass(frozen=True, kw_only=True)

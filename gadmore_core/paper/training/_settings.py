@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gadmore_core.methods.settings import Settings, bounded
+from gadmore_core.settings import Settings, bounded
 
 
 @dataclass(frozen=True, kw_only=True)

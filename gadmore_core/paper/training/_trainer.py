@@ -6,7 +6,7 @@ from statistics import fmean
 import torch
 
 from data_contracts.errors import NumericalError
-from gadmore_core.methods.epochs import Epoch, EpochListener
+from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.paper.alignment import AlignedGraph
 from gadmore_core.paper.model import Network
 from gadmore_core.paper.training._batch import Batch

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph
-from gadmore_core.methods.settings import Settings, bounded
 from gadmore_core.scoring.practice._sampling import draw_within
+from gadmore_core.settings import Settings, bounded
 
 
 @dataclass(frozen=True, kw_only=True)

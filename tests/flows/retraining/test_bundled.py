@@ -6,11 +6,11 @@ from mlflow import MlflowClient, pyfunc
 
 from data_contracts.storage.manifests import file_digest
 from flows.batch.flow import score_graphs
-from flows.cli import main
 from flows.mlflow_address import tracking_uri
 from flows.retraining import tasks, validation
 from flows.retraining.flow import retrain
 from flows.tracking import Registry, log_model, start_run
+from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from tests.support import EXAMPLE, mlflow_runs, planted_graph

@@ -8,7 +8,6 @@ from mlflow import MlflowClient
 from sklearn.metrics import roc_auc_score
 
 from data_contracts.errors import UserError
-from flows.cli import main
 from flows.datasets.catalogue import CATALOGUE, GENERATED, SOURCE_SHAPES, TARGET_SHAPES
 from flows.datasets.files import dataset_file
 from flows.datasets.suites import SUITES
@@ -18,9 +17,10 @@ from flows.retraining.flow import retrain
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import open_detector
 from flows.tracking import Registry
+from gadmore_app.cli import main
 from gadmore_core import Detector
-from gadmore_core.methods.settings import within
 from gadmore_core.reading import read_labelled_graph
+from gadmore_core.settings import within
 from tests.support import EXAMPLE, by_node, mlflow_runs, planted_graph, save_graph
 
 pytestmark = pytest.mark.usefixtures("prefect_server")

@@ -11,13 +11,13 @@ from typing import Any
 import httpx
 
 from data_contracts.errors import UnavailableError
-from flows import children
 from flows.addresses import without_credentials
 from flows.home import room_at_home
 from flows.progress import log, show_log_lines
-from flows.proxies import check_proxy
-from flows.service.prefect_server import prefect_environment, starting_prefect
-from flows.service.processes import HOST
+from gadmore_app.proxies import check_proxy
+from gadmore_app.service import children
+from gadmore_app.service.prefect_server import prefect_environment, starting_prefect
+from gadmore_app.service.processes import HOST
 
 
 def run_flow(entrypoint: str, **parameters: Any) -> Any:

@@ -14,15 +14,15 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 
 from data_contracts.errors import UserError
-from flows import children
 from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file, room_at_home
 from flows.mlflow_address import artifact_root, tracking_uri
-from flows.proxies import check_proxy, uses_proxy
 from flows.retraining.request import default_folder
-from flows.service.deployments import POOL, deploy, settle_runs
-from flows.service.prefect_server import prefect_environment, starting_prefect
-from flows.service.processes import HOST, Process, answers, log_folder
+from gadmore_app.proxies import check_proxy, uses_proxy
+from gadmore_app.service import children
+from gadmore_app.service.deployments import POOL, deploy, settle_runs
+from gadmore_app.service.prefect_server import prefect_environment, starting_prefect
+from gadmore_app.service.processes import HOST, Process, answers, log_folder
 
 DEPLOYMENTS = Path(__file__).with_name("prefect.yaml")
 

@@ -5,7 +5,8 @@ import signal
 from pathlib import Path
 
 from data_contracts.errors import UserError
-from flows.cli._arguments import (
+from flows.retraining.request import BUNDLED, REGISTERED_NAMES, make_retraining_plan
+from gadmore_app.cli._arguments import (
     Commands,
     add_reading,
     add_settings,
@@ -14,7 +15,6 @@ from flows.cli._arguments import (
     new_command,
     reading_options,
 )
-from flows.retraining.request import BUNDLED, REGISTERED_NAMES, make_retraining_plan
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 
@@ -75,7 +75,7 @@ def add_rollback(commands: Commands) -> None:
 
 
 def _up(arguments: argparse.Namespace) -> None:
-    from flows.service.up import DEPLOYMENTS, Service, serve
+    from gadmore_app.service.up import DEPLOYMENTS, Service, serve
 
     deployments = (arguments.deployments or DEPLOYMENTS).resolve()
     if not deployments.is_file():
@@ -96,8 +96,8 @@ def _retrain(arguments: argparse.Namespace) -> None:
     make_retraining_plan(**request)
     folders = {name: getattr(arguments, name) for name in ("training", "validation")}
 
-    from flows.local_flow import run_flow
     from flows.mlflow_address import how_to_view
+    from gadmore_app.local_flow import run_flow
 
     decision = run_flow(
         "flows.retraining.flow:retrain",

@@ -11,10 +11,10 @@ import requests
 from websockets.exceptions import InvalidHandshake
 from websockets.sync.client import connect
 
-from flows import proxies
-from flows.cli import main
 from flows.datasets.catalogue import RemoteFile
 from flows.datasets.download import download, git_blob_id
+from gadmore_app import proxies
+from gadmore_app.cli import main
 from tests.flows.recording_server import CONTENT, recording_server, with_proxies
 
 LOOPBACK = "127.0.0.1,localhost,::1"

@@ -1,5 +1,5 @@
 """The `gadmore` command. Heavy libraries are imported only once the arguments are known good."""
 
-from flows.cli._main import main
+from gadmore_app.cli._main import main
 
 __all__ = ["main"]

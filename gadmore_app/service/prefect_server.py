@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from filelock import FileLock
 
 from flows.home import home, lock_file
-from flows.service.processes import HOST, Process, answers
+from gadmore_app.service.processes import HOST, Process, answers
 
 
 @contextmanager
@@ -15,7 +15,7 @@ def starting_prefect(
     name: str, port: int, env: Mapping[str, str], stack: ExitStack
 ) -> Iterator[Process]:
     """It takes seconds, which the block can use. It is ready afterwards, and ends with `stack`."""
-    app = ["uvicorn", "--factory", "flows.service.apps:prefect_app", "--no-access-log"]
+    app = ["uvicorn", "--factory", "gadmore_app.service.apps:prefect_app", "--no-access-log"]
     # A first start migrates the database, which two processes must not do together.
     with FileLock(lock_file("prefect")):
         server = stack.enter_context(Process(name, [*app, "--host", HOST, "--port", port], env))

@@ -11,8 +11,8 @@ from pathlib import Path
 import httpx
 
 from data_contracts.errors import GadmoreError
-from flows import children
 from flows.home import home
+from gadmore_app.service import children
 
 HOST = "127.0.0.1"
 

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from flows.cli import main
+from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from tests.payments import payments, statement, with_two_columns, with_words
@@ -48,7 +48,7 @@ def test_the_readme_shows_what_its_first_command_prints(home, tmp_path):
 
 def test_scoring_loads_neither_prefect_nor_mlflow(tmp_path):
     arguments = ["score", *map(str, TABLES), "-o", "s.csv", "--report", "r.html"]
-    code = f"import sys, flows.cli; flows.cli.main({arguments}); print(*sys.modules)"
+    code = f"import sys, gadmore_app.cli; gadmore_app.cli.main({arguments}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert "torch" in loaded and not {"prefect", "mlflow"} & set(loaded)
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.storage.ranking import RANKING_EXTENSIONS, check_ranking_fits, write_ranking
-from flows.cli._arguments import (
+from gadmore_app.cli._arguments import (
     Commands,
     add_reading,
     natural_number,
     new_command,
     reading_options,
 )
-from flows.scoring.outputs import check_output, writing
+from gadmore_app.cli._outputs import check_output, writing
 
 
 def add_score(commands: Commands) -> None:
@@ -64,7 +64,7 @@ def _score(arguments: argparse.Namespace) -> None:
         check_output(report, "--report", (".html", ".htm"), inputs)
 
     from flows.progress import step
-    from flows.reports.terminal import print_audit, print_top_rows
+    from gadmore_app.terminal import print_audit, print_top_rows
 
     with step("Reading"):
         from gadmore_core.reading import read_graph, read_labels

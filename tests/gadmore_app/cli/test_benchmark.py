@@ -9,7 +9,7 @@ import pytest
 from mlflow import MlflowClient
 from pandas.testing import assert_frame_equal
 
-from flows.cli import main
+from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
 from tests.flows.recording_server import recording_server, with_proxies
 from tests.support import SCRIPTS, run_command, user_environment

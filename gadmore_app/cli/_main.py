@@ -10,11 +10,11 @@ from importlib import metadata
 
 from data_contracts.errors import GadmoreError, UserError
 from data_contracts.wording import printable
-from flows.cli._benchmark import add_benchmark, add_study
-from flows.cli._score import add_score
-from flows.cli._service import add_retrain, add_rollback, add_up
-from flows.cli._train import add_train
-from flows.proxies import bypass_proxy_on_loopback
+from gadmore_app.cli._benchmark import add_benchmark, add_study
+from gadmore_app.cli._score import add_score
+from gadmore_app.cli._service import add_retrain, add_rollback, add_up
+from gadmore_app.cli._train import add_train
+from gadmore_app.proxies import bypass_proxy_on_loopback
 
 _USER_MISTAKE, _FAILURE = 2, 1
 

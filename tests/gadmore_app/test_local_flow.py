@@ -5,7 +5,7 @@ from tests.support import free_port, run_command, user_environment
 
 PROBE = """
 import httpx
-from flows.local_flow import run_flow
+from gadmore_app.local_flow import run_flow
 
 def probe():
     from prefect.client.orchestration import get_client

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from data_contracts.errors import InvalidSettingError
-from flows.cli._arguments import (
+from gadmore_app.cli._arguments import (
     Commands,
     add_reading,
     add_settings,
@@ -12,7 +12,7 @@ from flows.cli._arguments import (
     new_command,
     reading_options,
 )
-from flows.scoring.outputs import check_output, writing
+from gadmore_app.cli._outputs import check_output, writing
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 
@@ -55,7 +55,7 @@ def _train(arguments: argparse.Namespace) -> None:
     check_output(arguments.output, "-o", (), [*paths, *tables])
 
     from flows.progress import progress_bar, step
-    from flows.reports.terminal import print_audit
+    from gadmore_app.terminal import print_audit
     from gadmore_core.reading import read_graph
 
     graphs = []

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from data_contracts.storage.atomic import write_text
-from flows.service.processes import Process, answers, local_client
+from gadmore_app.service.processes import Process, answers, local_client
 
 POOL = "gadmore"
 

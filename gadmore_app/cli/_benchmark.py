@@ -7,9 +7,9 @@ from typing import Any
 from data_contracts.storage.atomic import copy_file
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, make_plan
 from flows.benchmark.run_folder import SUMMARY_FILE, MethodsFailedError, report_files
-from flows.cli._arguments import Commands, add_settings, add_suite, new_command
 from flows.home import writable_folder
 from flows.study.plan import STUDIES, make_study_plan
+from gadmore_app.cli._arguments import Commands, add_settings, add_suite, new_command
 from gadmore_core.methods.registry import METHODS
 
 
@@ -68,7 +68,7 @@ def _parameters(arguments: argparse.Namespace, own: str) -> dict[str, Any]:
 def _run(entrypoint: str, parameters: dict[str, Any], output: Path | None) -> None:
     output = output and writable_folder(output, "choose another -o")
 
-    from flows.local_flow import run_flow
+    from gadmore_app.local_flow import run_flow
 
     try:
         _show(run_flow(entrypoint, **parameters), output)
@@ -80,7 +80,7 @@ def _run(entrypoint: str, parameters: dict[str, Any], output: Path | None) -> No
 
 def _show(folder: Path, output: Path | None) -> None:
     from flows.mlflow_address import how_to_view
-    from flows.reports.terminal import print_markdown
+    from gadmore_app.terminal import print_markdown
 
     print_markdown((folder / SUMMARY_FILE).read_text(encoding="utf-8"))
     print(f"\nResults, models and scores: {folder}")
