@@ -59,14 +59,14 @@ def main() -> None:
 
 
 def _prepared(name: str) -> PreparedGraph:
-    return GadMore().prepare(read(name).graph, paper_options(name))
+    return GadMore().prepare_matrices(read(name).graph, paper_options(name))
 
 
 def _large_graph() -> PreparedGraph:
     rng = np.random.default_rng(0)
     x = rng.standard_normal((_NODES, 32), dtype=np.float32)
     graph = Graph(x=x, edge_index=rng.integers(_NODES, size=(2, 2 * _NODES)))
-    return GadMore().prepare(graph, PaperOptions())
+    return GadMore().prepare_matrices(graph, PaperOptions())
 
 
 def _fit(methods: list[GadMore], sources: list[PreparedGraph], seed: int) -> None:

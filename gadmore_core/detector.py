@@ -9,12 +9,13 @@ import pandas as pd
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
 from gadmore_core.epochs import EpochListener
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings import findings_table
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
-from gadmore_core.methods.subject import Assessment, Subject
 from gadmore_core.reading import read_graph
+from gadmore_core.scoring.assessment import Assessment
 
 if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes, Labels
@@ -23,7 +24,7 @@ BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "gadmore-plus.safetensors"
 
 
 class _Adaptation(NamedTuple):
-    subject: Subject
+    analysed: AnalysedGraph
     assessment: Assessment
     known: "KnownNodes"
 
@@ -54,7 +55,7 @@ class Detector:
         if not graphs:
             raise InvalidDataError("training needs at least one graph")
         trained = create_method(method, settings)
-        sources = [trained.prepare_subject(Subject(_as_graph(graph))) for graph in graphs]
+        sources = [trained.prepare(AnalysedGraph(_as_graph(graph))) for graph in graphs]
         trained.fit(sources, seed, on_epoch)
         return cls(trained)
 
@@ -80,14 +81,14 @@ class Detector:
             raise InvalidSettingError(f"top must be 0 or more, not {top}")
         graph = _as_graph(graph)
         if self._adaptation is None:
-            subject = Subject(graph)
-            return findings_table(subject, self._method.assess(subject), top)
-        subject, assessment, known = self._adaptation
-        if not graph.same_as(subject.graph):
+            analysed = AnalysedGraph(graph)
+            return findings_table(analysed, self._method.assess(analysed), top)
+        analysed, assessment, known = self._adaptation
+        if not graph.same_as(analysed.graph):
             raise UserError(
                 "this detector was adapted to another graph; adapt it to this one first"
             )
-        return findings_table(subject, assessment, top, known)
+        return findings_table(analysed, assessment, top, known)
 
     def adapt(self, graph: Any, labels: "Labels") -> Self:
         """A new detector for this graph, which has learned from these labels and no earlier ones.
@@ -97,10 +98,10 @@ class Detector:
         """
         from gadmore_core.learning import known_nodes
 
-        subject = Subject(_as_graph(graph))
-        known = known_nodes(labels, subject.graph.node_ids)
-        assessment = self._method.assess(subject, known)
-        return type(self)(self._method, _Adaptation(subject, assessment, known))
+        analysed = AnalysedGraph(_as_graph(graph))
+        known = known_nodes(labels, analysed.graph.node_ids)
+        assessment = self._method.assess(analysed, known)
+        return type(self)(self._method, _Adaptation(analysed, assessment, known))
 
 
 def _as_graph(graph: Any) -> Graph:

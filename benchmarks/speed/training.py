@@ -8,6 +8,7 @@ from benchmarks.speed._bench import Bench
 from benchmarks.speed._processes import Cost, isolated, peak_gib
 from benchmarks.speed._report import COST_COLUMNS, cost_cells, reporting_failure
 from benchmarks.tables import print_header, print_row
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.registry import create_method
 
 _RUNS: dict[str, dict[str, Any]] = {
@@ -32,7 +33,9 @@ def _cost(changes: dict[str, Any]) -> Cost:
     method = create_method("gadmore", changes)
 
     def train() -> None:
-        sources = [method.prepare(read(name).graph, paper_options(name)) for name in SOURCES]
+        sources = [
+            method.prepare(AnalysedGraph(read(name).graph, paper_options(name))) for name in SOURCES
+        ]
         method.fit(sources, seed=0)
 
     return Cost(best_seconds(train, repeats=1), peak_gib())

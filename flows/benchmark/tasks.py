@@ -120,7 +120,9 @@ def evaluate(plan: Plan, trial: Trial, model: cache.Entry, targets: list[ReadyGr
     for target in targets:
         name, labels = target.valid.dataset.name, cache.load_labels(target.valid.entry)
         shots = draw_shots(labels, trial.seed)
-        entries.append(entry := cache.cached_scores(method, model, target.entry, shots))
+        entries.append(
+            entry := cache.cached_scores(method, model, target.valid.entry, target.entry, shots)
+        )
         path = trial.folder / "scores" / f"{name}.parquet"
         trial.run.log_file(copy_file(entry.folder / cache.SCORES_FILE, path), "scores")
 

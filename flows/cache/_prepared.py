@@ -13,16 +13,20 @@ from flows.cache._code import code_digest
 from flows.cache._entries import Entry, cached
 from flows.cache._graphs import load_graph
 from flows.home import home
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.interface import Method, PreparedGraph
-from gadmore_core.methods.subject import Subject
 from gadmore_core.paper.options import PaperOptions
 
 _NODES, _MATRICES = "nodes.parquet", "matrices.safetensors"
 
 
 def cached_preparation(validated: Entry, method: Method[Any], options: PaperOptions) -> Entry:
-    recipe = {"graph": validated.folder.name, "preparation": method.recipe(options)}
-    return _cached(recipe, lambda: method.prepare(load_graph(validated), options))
+    recipe = {
+        "graph": validated.folder.name,
+        "preparation": method.recipe(options),
+        "code": code_digest(type(method).prepare.__module__),
+    }
+    return _cached(recipe, lambda: method.prepare(AnalysedGraph(load_graph(validated), options)))
 
 
 def cached_own_preparation(graph: Graph, origin: dict[str, Any], method: Method[Any]) -> Entry:
@@ -30,9 +34,9 @@ def cached_own_preparation(graph: Graph, origin: dict[str, Any], method: Method[
     recipe = {
         "origin": origin,
         "preparation": method.recipe(PaperOptions()),
-        "code": code_digest(Subject.__module__),
+        "code": code_digest(AnalysedGraph.__module__),
     }
-    return _cached(recipe, lambda: method.prepare_subject(Subject(graph)))
+    return _cached(recipe, lambda: method.prepare(AnalysedGraph(graph)))
 
 
 def _cached(recipe: dict[str, Any], prepare: Callable[[], PreparedGraph]) -> Entry:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from data_contracts.graph import Array
@@ -11,13 +12,15 @@ from data_contracts.storage.tables import FIGURES, SCORES
 from data_contracts.storage.tensors import MODEL, read_tensors
 from flows.cache._code import code_digest
 from flows.cache._entries import Entry, cached
-from flows.cache._graphs import load_labels
+from flows.cache._graphs import load_graph, load_labels
 from flows.cache._prepared import load_prepared
 from flows.cost import measured
 from flows.gpu import gpu_turn
 from flows.home import home
 from gadmore_core.epochs import Epoch, EpochListener
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings.ranking import ranked_scores
+from gadmore_core.learning import KnownNodes
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import save_model
 
@@ -58,17 +61,19 @@ def cached_model(
     return cached(home() / "cache" / "models", recipe, build)
 
 
-def cached_scores(method: Method[Any], model: Entry, target: Entry, shots: Array) -> Entry:
+def cached_scores(
+    method: Method[Any], model: Entry, validated: Entry, target: Entry, shots: Array
+) -> Entry:
     """`shots` are normal nodes of the target, and reach only a method that takes them."""
 
     def build(folder: Path) -> None:
         with gpu_turn(), measured() as cost:
             restore(method, model)
-            graph = load_prepared(target)
-            if method.takes_shots:
-                scores = ranked_scores(method.score_with_shots(graph, shots))
-            else:
-                scores = ranked_scores(*method.explain(graph))
+            known = KnownNodes(shots, np.zeros(len(shots), bool)) if method.takes_shots else None
+            found = method.assess(
+                AnalysedGraph(load_graph(validated)), known, load_prepared(target)
+            )
+            scores = ranked_scores(found.scores, found.parts)
         SCORES.write(folder / SCORES_FILE, scores)
         _write_figures(folder, cost, [])
 

@@ -8,7 +8,7 @@ import numpy as np
 from data_contracts.graph import Array, Graph
 from gadmore_core.epochs import EpochListener
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
-from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.methods.interface import MatrixMethod, PreparedGraph
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.settings import Settings
@@ -28,11 +28,11 @@ class EmbeddingNorm(GadMore):
         return self.network.map_blocks(self.hops(graph), self.network.backbone_norm).numpy()
 
 
-class _Untrained(Method[Settings]):
+class _Untrained(MatrixMethod[Settings]):
     default_settings = Settings()
 
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
-        return {self.name: 1}
+        return {"control": self.name}
 
     def fit(
         self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
@@ -50,7 +50,7 @@ class Degree(_Untrained):
     name = "degree"
     uses_features = False
 
-    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+    def prepare_matrices(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
         return PreparedGraph({"degree": without_loops(undirected_adjacency(graph)).sum(axis=1)}, {})
 
     def score(self, graph: PreparedGraph) -> Array:
@@ -62,7 +62,7 @@ class FeatureForest(_Untrained):
 
     name = "isolation-forest"
 
-    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+    def prepare_matrices(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
         return PreparedGraph(
             {}, {"x": graph.x if graph.x.shape[1] else np.zeros((graph.num_nodes, 1))}
         )

@@ -14,7 +14,7 @@ from gadmore_core.evidence._listed_edges import ListedEdges
 from gadmore_core.evidence._neighbours import compared_shares, neighbour_signals
 from gadmore_core.evidence._profiles import profiles_of
 from gadmore_core.evidence._reconstruction import RECONSTRUCTION_SIGNAL
-from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_spread
+from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_spread, value_in_units
 from gadmore_core.features import for_all_nodes
 from gadmore_core.numerics.parallel import both, one_blas_thread, over_blocks
 
@@ -22,9 +22,10 @@ NUM_TRAITS = 5
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Measurements:
     signals: dict[str, Array]  # each [num_nodes], calibrated
-    traits: Array  # [NUM_TRAITS], what sort of graph this is
+    values: dict[str, Array]  # the same in the user's units, if they were asked for
+    traits: Array  # [NUM_TRAITS], statistics that say what sort of graph this is
     coordinates: Array  # [rows of x, at most 128], the features in a form fit for learning
     triangles: Array  # [num_nodes]
     # [num_nodes, signals], true where a node lacks a signal. None if all nodes have attributes.
@@ -37,9 +38,11 @@ def measure_evidence(
     adjacency: sparse.csr_array,
     listed: Array | None = None,
     *,
-    for_learning: bool = True,
-) -> Evidence:
-    """`adjacency` is symmetric, 0/1 and without loops. Only learning needs the coordinates.
+    in_full: bool = True,
+) -> Measurements:
+    """`adjacency` is symmetric, 0/1 and without loops.
+
+    Scoring needs neither the values nor the coordinates, so only `in_full` keeps them.
 
     If only some nodes have attributes, `listed` marks them, and `x` holds only their rows.
     """
@@ -48,7 +51,7 @@ def measure_evidence(
     profiles, _ = both(lambda: profiles_of(x), lambda: edges.in_triangles)
     are_words, components = profiles.are_words, profiles.components
     own, rank = attribute_signals(profiles), components.any(axis=0).sum()
-    coordinates = profiles.coordinates if for_learning else np.empty((x.shape[0], 0))
+    coordinates = profiles.coordinates if in_full else np.empty((x.shape[0], 0))
     del profiles  # its arrays are as large as the features, or half that
     own = {name: for_all_nodes(values, listed) for name, values in own.items()}
     components = for_all_nodes(components, listed, fill=0)
@@ -76,7 +79,10 @@ def measure_evidence(
             signals[name] *= share
     triangles = edges.sum_at_nodes(edges.triangles) / 2
     unmeasured = None if listed is None else _unmeasured(raw)
-    return Evidence(signals, np.array(traits, dtype=np.float32), coordinates, triangles, unmeasured)
+    values = {name: value_in_units(name, raw[name]) for name in raw} if in_full else {}
+    return Measurements(
+        signals, values, np.array(traits, dtype=np.float32), coordinates, triangles, unmeasured
+    )
 
 
 def _unmeasured(raw: dict[str, Array]) -> Array:

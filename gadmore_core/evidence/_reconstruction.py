@@ -1,12 +1,13 @@
 """GAD-MoRE's reconstruction error, the one signal that needs trained weights."""
 
 from data_contracts.graph import Array
-from gadmore_core.evidence._signals import calibrated
+from gadmore_core.evidence._signals import calibrated, value_in_units
 from gadmore_core.evidence._vectors import log_size
 
 RECONSTRUCTION_SIGNAL = "reconstruction_error"
 
 
-def reconstruction_signal(errors: Array) -> Array:
-    """The errors, calibrated. There are none if no two nodes with attributes are linked."""
-    return calibrated(RECONSTRUCTION_SIGNAL, log_size(errors)) if len(errors) else errors
+def reconstruction_signal(errors: Array) -> tuple[Array, Array]:
+    """The errors calibrated, and as multiples of their median."""
+    sizes = log_size(errors)
+    return calibrated(RECONSTRUCTION_SIGNAL, sizes), value_in_units(RECONSTRUCTION_SIGNAL, sizes)

@@ -1,5 +1,6 @@
-"""Every signal, and its calibration within a graph."""
+"""The signals of links and attributes, and their calibration within a graph."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from data_contracts.graph import Array
 from data_contracts.records import MIN_PEERS
+from gadmore_core.evidence._vectors import of_log_size
 from gadmore_core.features import Peers
 from gadmore_core.numerics.column_statistics import values_at_quantiles
 from gadmore_core.numerics.parallel import one_blas_thread
@@ -16,28 +18,30 @@ _MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and n
 
 
 @dataclass(frozen=True)
-class Signal:
+class SignalDefinition:
     kind: str
     # In the signal's own units. It keeps round-off in a constant signal from looking like outliers.
     min_spread: float = 0.03
+    # From the scale on which the signal is calibrated to the units that a user would expect.
+    in_units: Callable[[Array], Array] = np.asarray
 
 
 # Higher is more suspicious in each. The order is part of the model format.
 SIGNALS = {
-    "reconstruction_error": Signal("reconstruction"),
-    "unlike_neighbours": Signal("neighbours"),
-    "unlike_in_detail": Signal("neighbours"),
-    "unlike_second_neighbours": Signal("neighbours"),
-    "unlike_any_neighbour": Signal("neighbours"),
-    "magnitude": Signal("attributes"),
-    "distance_from_centre": Signal("attributes"),
-    "rare_values": Signal("attributes"),
-    "extreme_value": Signal("attributes"),
-    "tight_ring": Signal("groups", min_spread=0.5),
-    "loose_ring": Signal("groups", min_spread=0.5),
-    "block": Signal("groups", min_spread=0.25),
-    "degree": Signal("connectivity"),
-    "degree_among_neighbours": Signal("connectivity"),
+    "reconstruction_error": SignalDefinition("reconstruction", in_units=of_log_size),
+    "unlike_neighbours": SignalDefinition("neighbours", in_units=np.negative),
+    "unlike_in_detail": SignalDefinition("neighbours", in_units=np.negative),
+    "unlike_second_neighbours": SignalDefinition("neighbours", in_units=np.negative),
+    "unlike_any_neighbour": SignalDefinition("neighbours", in_units=np.negative),
+    "magnitude": SignalDefinition("attributes", in_units=of_log_size),
+    "distance_from_centre": SignalDefinition("attributes", in_units=of_log_size),
+    "rare_values": SignalDefinition("attributes", in_units=of_log_size),
+    "extreme_value": SignalDefinition("attributes", in_units=np.expm1),
+    "tight_ring": SignalDefinition("groups", 0.5, lambda logs: np.exp(logs) - 0.03),
+    "loose_ring": SignalDefinition("groups", 0.5, lambda logs: np.exp(logs) - 0.3),
+    "block": SignalDefinition("groups", 0.25, np.expm1),
+    "degree": SignalDefinition("connectivity", in_units=np.expm1),
+    "degree_among_neighbours": SignalDefinition("connectivity", in_units=np.exp),
 }
 KINDS = tuple(dict.fromkeys(signal.kind for signal in SIGNALS.values()))
 
@@ -56,6 +60,11 @@ def calibrated(name: str, values: Array) -> Array:
     centre, spread = centre_and_spread(name, values)
     z = np.nan_to_num((values - centre) / spread)
     return compressed(z)
+
+
+def value_in_units(name: str, values: Array) -> Array:
+    """A signal's values, before calibration, in the units that docs/gadmore-plus.md gives."""
+    return SIGNALS[name].in_units(values).round(6).astype(np.float32)
 
 
 def among_peers(signals: Array, peers: Peers) -> Array:

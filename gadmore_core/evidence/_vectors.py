@@ -28,3 +28,8 @@ def log_size(sizes: Array) -> Array:
     """A logarithm of non-negative sizes that ignores their unit and accepts zeros."""
     positive = sizes[sizes > _NEGLIGIBLE * np.quantile(sizes, 0.99)]
     return np.log(0.1 + sizes / (np.median(positive) if len(positive) else 1))
+
+
+def of_log_size(logs: Array) -> Array:
+    """The sizes behind the results of `log_size`, as multiples of their median."""
+    return np.exp(logs) - 0.1

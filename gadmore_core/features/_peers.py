@@ -58,10 +58,11 @@ class Peers:
     def standardised(self, values: Array) -> Array:
         return self.each(_standardised, values)
 
-    def name_of(self, node: int) -> str | None:
+    def compared(self, node: int, typical: str) -> str:
+        """The end of a phrase: "typical 4", or "typical for shop 4" if the node has peers."""
         if self.column is None or self.group_of[node] < 0:
-            return None
-        return self.column.levels[int(self.column.values[node])]
+            return f"typical {typical}"
+        return f"typical for {self.column.levels[int(self.column.values[node])]} {typical}"
 
 
 def _median(values: Array) -> float:

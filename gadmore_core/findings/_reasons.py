@@ -1,20 +1,12 @@
 """Why a node has its score: a phrase for each kind of evidence that adds much to it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.wording import counted
-from gadmore_core.findings._attribute_phrases import (
-    ColumnPhrases,
-    WordPhrases,
-    compared,
-    feature_phrases,
-)
 from gadmore_core.findings._rings import Rings
-from gadmore_core.methods.subject import Assessment, Subject
+from gadmore_core.scoring.assessment import Assessment
 
 NOTHING = "nothing unusual"
 SUMMARIES = {
@@ -36,8 +28,8 @@ _MIN_SHARE_OF_LARGEST = 0.25
 
 
 class Reasons:
-    def __init__(self, subject: Subject, assessment: Assessment, rings: Rings) -> None:
-        self._subject, self._assessment, self._rings = subject, assessment, rings
+    def __init__(self, assessment: Assessment, rings: Rings) -> None:
+        self._assessment, self._rings = assessment, rings
         self._parts = assessment.parts or {
             "whole": assessment.scores - np.median(assessment.scores)
         }
@@ -68,73 +60,27 @@ class Reasons:
         return ["; ".join(_without_echoes(row)) or NOTHING for row in chosen]
 
     def _phrases(self, kind: str, nodes: Array) -> Sequence[str | None]:
-        if kind == "attributes":
-            return self._features.own(nodes)
-        if kind == "neighbours":
-            return self._features.against_neighbours(nodes)
-        if kind in self._subject.behaviour.parts:
-            return self._behaviour(kind, nodes)
-        describers: dict[str, Callable[[int], str | None]] = {
-            "groups": self._group,
-            "connectivity": self._connectivity,
-        }
-        return list(map(describers.get(kind, lambda _: None), nodes))
+        """For each node, the phrase of the kind's signal that added most to its score."""
+        evidence, phrases = self._assessment.evidence, np.full(len(nodes), None, dtype=object)
+        if signals := evidence.of_kind(kind) if evidence else []:
+            added = [self._assessment.contributions[signal.name][nodes] for signal in signals]
+            strongest = np.argmax(added, axis=0)
+            for position in np.unique(strongest):
+                own = strongest == position
+                phrases[own] = signals[position].phrases(nodes[own])
+        if kind == "groups":
+            return [self._ring(node) or phrase for node, phrase in zip(nodes, phrases, strict=True)]
+        return phrases.tolist()
 
-    @cached_property
-    def _features(self) -> WordPhrases | ColumnPhrases:
-        return feature_phrases(self._subject)
-
-    @cached_property
-    def _degree(self) -> Array:
-        return np.diff(self._subject.adjacency.indptr)
-
-    @cached_property
-    def _typical_degree(self) -> Callable[[int], float]:
-        return self._subject.peers.typical(self._degree.astype(float))
-
-    @cached_property
-    def _typical_triangles(self) -> Callable[[int], float]:
-        return self._subject.peers.typical(np.asarray(self._assessment.triangles))
-
-    def _behaviour(self, kind: str, nodes: Array) -> list[str]:
-        behaviour = self._subject.behaviour
-        strongest = behaviour.strongest[kind][nodes]
-        typical = {
-            position: self._subject.peers.typical(behaviour.measures[position].value)
-            for position in np.unique(strongest)
-        }
-        phrases = []
-        for node, position in zip(nodes, strongest, strict=True):
-            phrase, usual = behaviour.measures[position].describe(node, typical[position](node))
-            phrases.append(f"{phrase}, {compared(self._subject, node, usual)}" if usual else phrase)
-        return phrases
-
-    def _group(self, node: int) -> str | None:
-        ring, signals = self._rings.number[node], self._assessment.signals
+    def _ring(self, node: int) -> str | None:
+        """A dense ring says more than the signal that found it."""
+        ring, evidence = self._rings.number[node], self._assessment.evidence
         members, links = self._rings.members[ring], self._rings.links[ring]
-        triangles = np.asarray(self._assessment.triangles)[node]
-        if ring and links > members:
-            possible = f" of {members * (members - 1) // 2:,} possible" if triangles else ""
-            return f"in a group of {members:,} with {links:,}{possible} links"
-        if signals["block"][node] > signals["tight_ring"][node] + signals["loose_ring"][node]:
-            return "shares several unexpected neighbours with other nodes"
-        if triangles <= self._typical_triangles(node):
+        if not (ring and links > members and evidence):
             return None
-        usual = compared(self._subject, node, f"{self._typical_triangles(node):,.0f}")
-        return f"{counted(triangles, 'link')} among its {self._degree[node]:,} neighbours, {usual}"
-
-    def _connectivity(self, node: int) -> str | None:
-        degree, typical = self._degree[node], self._typical_degree(node)
-        signals, adjacency = self._assessment.signals, self._subject.adjacency
-        own = counted(degree, "neighbour")
-        theirs = self._degree[adjacency.indices[adjacency.indptr[node] :][:degree]]
-        by_contrast = signals["degree_among_neighbours"][node] > signals["degree"][node]
-        if degree and (by_contrast or degree <= typical):
-            theirs.sort()
-            median = (theirs[(degree - 1) // 2] + theirs[degree // 2]) / 2
-            if degree > median:
-                return f"{own}, which themselves have a median of {median:,g}"
-        return f"{own}, {compared(self._subject, node, f'{typical:,.0f}')}" if degree else None
+        pairs = members * (members - 1) // 2
+        possible = f" of {pairs:,} possible" if evidence.triangles[node] else ""
+        return f"in a group of {members:,} with {links:,}{possible} links"
 
 
 def _without_echoes(phrases: Iterable[str]) -> Iterable[str]:

@@ -7,7 +7,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from data_contracts.graph import Array
-from gadmore_core.methods.subject import Assessment, Subject
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
+from gadmore_core.scoring.assessment import Assessment
 
 _MIN_MEMBERS = 3
 _MIN_DENSE_MEMBERS = 4
@@ -24,11 +25,11 @@ class Rings(NamedTuple):
     links: Array  # by number, between members
 
 
-def rings_of(subject: Subject, assessment: Assessment, line: float) -> Rings:
+def rings_of(analysed: AnalysedGraph, assessment: Assessment, line: float) -> Rings:
     """A ring has a member that scores above `line`, and may have others that do not."""
-    scores, adjacency = assessment.scores, subject.adjacency
+    scores, adjacency = assessment.scores, analysed.adjacency
     dense = _dense_groups(adjacency, assessment, line - float(np.median(scores)))
-    component = _components(np.hstack([dense, subject.behaviour.chain_links]), len(scores))
+    component = _components(np.hstack([dense, analysed.behaviour.chain_links]), len(scores))
     is_ring = (np.bincount(component) >= _MIN_MEMBERS) & (np.bincount(component, scores > line) > 0)
     members = np.flatnonzero(is_ring[component])
     members = members[np.argsort(-scores[members], kind="stable")]

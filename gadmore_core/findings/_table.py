@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 
 from data_contracts.graph import Array
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings._flags import flag_line
 from gadmore_core.findings._reasons import Reasons
 from gadmore_core.findings._rings import rings_of
 from gadmore_core.findings.ranking import ranked_scores
-from gadmore_core.methods.subject import Assessment, Subject
+from gadmore_core.scoring.assessment import Assessment
 
 if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes
@@ -22,7 +23,10 @@ _EXPLAINED_ROWS = 1000
 
 
 def findings_table(
-    subject: Subject, assessment: Assessment, top: int | None, known: "KnownNodes | None" = None
+    analysed: AnalysedGraph,
+    assessment: Assessment,
+    top: int | None,
+    known: "KnownNodes | None" = None,
 ) -> pd.DataFrame:
     if known is not None:
         assessment = _with_verdicts(assessment, known)
@@ -31,8 +35,8 @@ def findings_table(
     line = flag_line(assessment.scores)
     num_flagged = int((assessment.scores > line).sum()) if top is None else top
 
-    rings = rings_of(subject, assessment, line)
-    reasons = Reasons(subject, assessment, rings)
+    rings = rings_of(analysed, assessment, line)
+    reasons = Reasons(assessment, rings)
     explained = order[: max(num_flagged, _EXPLAINED_ROWS)]
     phrases, positions = reasons.brief()
     positions[explained] = len(phrases) + np.arange(len(explained))
@@ -47,7 +51,7 @@ def findings_table(
         "group_id": pd.arrays.IntegerArray(ring, ring == 0),
         "reason": pa.array(phrases).take(positions[order]).to_pandas(),
     }
-    table["node_id"] = subject.graph.node_ids.take(order)
+    table["node_id"] = analysed.graph.node_ids.take(order)
     return pd.concat([table.iloc[:, :3], pd.DataFrame(added), table.iloc[:, 3:]], axis=1)
 
 

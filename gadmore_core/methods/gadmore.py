@@ -10,16 +10,13 @@ from scipy import sparse
 
 from data_contracts.graph import Array, Graph
 from gadmore_core.epochs import EpochListener
-from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.methods.interface import MatrixMethod, PreparedGraph
 from gadmore_core.numerics.devices import default_device
 from gadmore_core.paper.alignment import AlignedGraph, AlignmentSettings, align
 from gadmore_core.paper.model import ModelSettings, Network
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.paper.training import Trainer, TrainingSettings
 from gadmore_core.settings import Settings
-
-# Raise this when alignment's output changes, so that cached graphs are rebuilt.
-_ALIGNMENT_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,16 +26,15 @@ class GadMoreSettings(Settings):
     training: TrainingSettings = field(default_factory=TrainingSettings)
 
 
-class GadMore(Method[GadMoreSettings]):
+class GadMore(MatrixMethod[GadMoreSettings]):
     name = "gadmore"
     default_settings = GadMoreSettings()
     network: Network
 
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
-        alignment = self.settings.alignment.flat()
-        return {"multi_curvature_alignment": _ALIGNMENT_VERSION, **alignment, **options.flat()}
+        return self.settings.alignment.flat() | options.flat()
 
-    def prepare(
+    def prepare_matrices(
         self, graph: Graph, options: PaperOptions, adjacency: sparse.csr_array | None = None
     ) -> PreparedGraph:
         aligned = align(graph, self.settings.alignment, options, adjacency)

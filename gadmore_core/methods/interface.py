@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.epochs import EpochListener
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import levelled_scores
-from gadmore_core.methods.subject import Assessment, Subject
 from gadmore_core.paper.options import PaperOptions
+from gadmore_core.scoring.assessment import Assessment
 from gadmore_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,27 +29,30 @@ class PreparedGraph:
 
 
 class Method(ABC, Generic[MethodSettings]):
+    """A way to score nodes. The benchmark, the commands and the service all call `assess`."""
+
     name: str
     default_settings: MethodSettings
     uses_source_labels = False  # if so, it is trained by `fit_with_labels`
-    takes_shots = False  # if so, it is evaluated by `score_with_shots`
-    uses_features = True  # if not, a node table cannot change its scores
+    takes_shots = False  # if so, the benchmark gives `assess` a few nodes known to be normal
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
         """`changes` replaces default settings, by dotted name."""
         self.settings = self.default_settings.updated(changes or {})
 
-    @abstractmethod
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
-        """Everything but the graph that `prepare` depends on, its own version included."""
+        """The settings that `prepare` depends on. The cache adds the graph and the code."""
+        return {}
 
     @abstractmethod
-    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph: ...
+    def prepare(self, analysed: AnalysedGraph) -> PreparedGraph:
+        """All the work on a source or a target that needs no trained weights."""
 
     @abstractmethod
     def fit(
         self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
-    ) -> None: ...
+    ) -> None:
+        """Train on prepared source graphs, and tell `on_epoch` of the progress."""
 
     def fit_with_labels(
         self,
@@ -57,38 +61,69 @@ class Method(ABC, Generic[MethodSettings]):
         seed: int,
         on_epoch: EpochListener | None = None,
     ) -> None:
+        """Like `fit`, with each source's labels, which are true for an anomaly."""
         raise InvalidSettingError(f"the method {self.name} may not see its sources' labels")
 
-    def score_with_shots(self, graph: PreparedGraph, normal_nodes: Array) -> Array:
-        """Like `score`, given a few of the graph's nodes that are known to be normal."""
-        raise InvalidSettingError(f"the method {self.name} may not see a target's labels")
-
     @abstractmethod
-    def score(self, graph: PreparedGraph) -> Array:
-        """One score per node, after `fit` or `restore`. Higher is more anomalous."""
+    def assess(
+        self,
+        analysed: AnalysedGraph,
+        known: "KnownNodes | None" = None,
+        prepared: PreparedGraph | None = None,
+    ) -> Assessment:
+        """Score every node, after `fit` or `restore`. Higher is more anomalous.
 
-    def explain(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
-        """The scores, and named parts that add up to them, if the method can split them."""
-        return self.score(graph), {}
-
-    def prepare_subject(self, subject: Subject) -> PreparedGraph:
-        """A user's graph, whose edges' behaviour becomes features."""
-        return self.prepare(subject.as_matrices(), PaperOptions())
-
-    def assess(self, subject: Subject, known: "KnownNodes | None" = None) -> Assessment:
-        """Score a user's graph, after learning from some of its labels if they are given."""
-        if known is not None:
-            raise InvalidSettingError(
-                f"the method {self.name} cannot learn from labels; gadmore-plus can"
-            )
-        scores, parts = self.explain(self.prepare_subject(subject))
-        if self.uses_features and (listed := subject.listed) is not None:
-            scores = levelled_scores(scores, listed)
-        return Assessment(scores, parts)
+        Args:
+            analysed: The graph.
+            known: Some of its labels, for a method that can learn from them.
+            prepared: The result of `prepare`, if a cache has it. It only saves time.
+        """
 
     @abstractmethod
     def state(self) -> dict[str, Array]:
         """All that `fit` learned."""
 
     @abstractmethod
-    def restore(self, state: Mapping[str, Array]) -> None: ...
+    def restore(self, state: Mapping[str, Array]) -> None:
+        """Take up what `state` returned."""
+
+
+class MatrixMethod(Method[MethodSettings]):
+    """A method that sees links and one feature matrix, as those of the paper do.
+
+    A table's columns, and the measures of behaviour that its events allow, become that matrix.
+    """
+
+    uses_features = True  # if not, a node table cannot change its scores
+
+    @abstractmethod
+    def prepare_matrices(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        """`prepare`, for a graph whose `x` holds all that is known of its nodes."""
+
+    @abstractmethod
+    def score(self, graph: PreparedGraph) -> Array:
+        """One score for each node."""
+
+    def score_with_shots(self, graph: PreparedGraph, normal_nodes: Array) -> Array:
+        """Like `score`, given a few of the graph's nodes that are known to be normal."""
+        raise InvalidSettingError(f"the method {self.name} may not see a target's labels")
+
+    def prepare(self, analysed: AnalysedGraph) -> PreparedGraph:
+        graph = analysed.as_matrices() if self.uses_features else analysed.graph
+        return self.prepare_matrices(graph, analysed.options)
+
+    def assess(
+        self,
+        analysed: AnalysedGraph,
+        known: "KnownNodes | None" = None,
+        prepared: PreparedGraph | None = None,
+    ) -> Assessment:
+        if known is not None and not (self.takes_shots and not known.labels.any()):
+            raise InvalidSettingError(
+                f"the method {self.name} cannot learn from labels; gadmore-plus can"
+            )
+        graph = prepared or self.prepare(analysed)
+        scores = self.score(graph) if known is None else self.score_with_shots(graph, known.nodes)
+        if self.uses_features and (listed := analysed.listed) is not None:
+            scores = levelled_scores(scores, listed)
+        return Assessment(scores)

@@ -1,6 +1,15 @@
 """How calibrated evidence becomes one score, as learned on generated practice tasks."""
 
-from gadmore_core.scoring._router import EvidenceRouter, RouterSettings
-from gadmore_core.scoring._training import Lesson, lesson_from, train_router
+from gadmore_core.scoring._combiner import Combiner, CombinerSettings
+from gadmore_core.scoring._training import TaskSample, sample_of_task, train_combiner
+from gadmore_core.scoring._weighing import adapted, weigh
 
-__all__ = ["EvidenceRouter", "Lesson", "RouterSettings", "lesson_from", "train_router"]
+__all__ = [
+    "Combiner",
+    "CombinerSettings",
+    "TaskSample",
+    "adapted",
+    "sample_of_task",
+    "train_combiner",
+    "weigh",
+]

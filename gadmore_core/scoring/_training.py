@@ -1,4 +1,4 @@
-"""Training the evidence router to tell planted anomalies from normal nodes."""
+"""Training the evidence combiner to tell planted anomalies from normal nodes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from data_contracts.graph import Array
-from gadmore_core.scoring._router import EvidenceRouter, pieces
+from gadmore_core.scoring._combiner import Combiner, pieces
 
 # Nodes kept from each task, and drawn from it in a step. Every task weighs the same.
 _KEPT_ANOMALIES, _KEPT_NORMALS = 128, 896
@@ -18,34 +18,38 @@ _STEP_TASKS = 64
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """All that the router needs from one practice task."""
+class TaskSample:
+    """All that the combiner needs from one practice task."""
 
     signals: Array  # [1024, signals], the anomalies first
     traits: Array
 
 
-def lesson_from(signals: Array, traits: Array, labels: Array, rng: np.random.Generator) -> Lesson:
+def sample_of_task(
+    signals: Array, traits: Array, labels: Array, rng: np.random.Generator
+) -> TaskSample:
     anomalies = rng.choice(np.flatnonzero(labels), _KEPT_ANOMALIES)
     normals = rng.choice(np.flatnonzero(~labels), _KEPT_NORMALS)
-    return Lesson(signals[np.concatenate([anomalies, normals])], traits)
+    return TaskSample(signals[np.concatenate([anomalies, normals])], traits)
 
 
-def train_router(router: EvidenceRouter, lessons: Sequence[Lesson], rng: torch.Generator) -> float:
+def train_combiner(
+    combiner: Combiner, samples: Sequence[TaskSample], rng: torch.Generator
+) -> float:
     """Trains in place, and returns the members' mean loss over their last tenth of the steps."""
-    signals = torch.from_numpy(np.stack([lesson.signals for lesson in lessons]))
-    traits = torch.from_numpy(np.stack([lesson.traits for lesson in lessons]))
-    router.trait_mean.copy_(traits.mean(dim=0))
-    router.trait_spread.copy_(traits.std(dim=0, correction=0) + 1e-3)
-    traits = router.standardised(traits)
-    losses = [_train_member(router, member, signals, traits, rng) for member in router.members]
+    signals = torch.from_numpy(np.stack([sample.signals for sample in samples]))
+    traits = torch.from_numpy(np.stack([sample.traits for sample in samples]))
+    combiner.trait_mean.copy_(traits.mean(dim=0))
+    combiner.trait_spread.copy_(traits.std(dim=0, correction=0) + 1e-3)
+    traits = combiner.standardised(traits)
+    losses = [_train_member(combiner, member, signals, traits, rng) for member in combiner.members]
     return float(np.mean(losses))
 
 
 def _train_member(
-    router: EvidenceRouter, member: nn.Module, signals: Tensor, traits: Tensor, rng: torch.Generator
+    combiner: Combiner, member: nn.Module, signals: Tensor, traits: Tensor, rng: torch.Generator
 ) -> float:
-    settings = router.settings
+    settings = combiner.settings
     optimiser = torch.optim.AdamW(member.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, settings.learning_rate, total_steps=settings.steps

@@ -16,14 +16,11 @@ from data_contracts.graph import Array, Graph
 from gadmore_core.baselines.blocks._inputs import PcaHops, SvdColumns
 from gadmore_core.baselines.blocks._operators import Operator
 from gadmore_core.epochs import Epoch, EpochListener
-from gadmore_core.methods.interface import Method, PreparedGraph
+from gadmore_core.methods.interface import MatrixMethod, PreparedGraph
 from gadmore_core.numerics.adjacency import undirected_adjacency
 from gadmore_core.numerics.devices import default_device
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.settings import Settings, bounded
-
-# Raise this when the inputs change, so that cached graphs are rebuilt.
-_INPUTS_VERSION = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +47,7 @@ _View = TypeVar("_View")
 _AnyView = TypeVar("_AnyView")
 
 
-class Baseline(Method[_Schedule], Generic[_Schedule, _Network, _View]):
+class Baseline(MatrixMethod[_Schedule], Generic[_Schedule, _Network, _View]):
     """An epoch visits the sources in order. Unless a method says otherwise, the last is kept."""
 
     inputs: SvdColumns | PcaHops
@@ -76,9 +73,9 @@ class Baseline(Method[_Schedule], Generic[_Schedule, _Network, _View]):
         self.descend(self.network.parameters(), views, self.losses, self.settings, on_epoch)
 
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
-        return {"baseline_inputs": _INPUTS_VERSION, "inputs": repr(self.inputs), **options.flat()}
+        return {"inputs": repr(self.inputs), **options.flat()}
 
-    def prepare(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+    def prepare_matrices(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
         adjacency = undirected_adjacency(graph)
         x = self.inputs(graph.x, adjacency, options).astype(np.float32)
         return PreparedGraph({}, {"x": x, "adjacency": adjacency})

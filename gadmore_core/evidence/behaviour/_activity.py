@@ -41,8 +41,9 @@ def _count(name: str, side: Side, count: Array, noun: str, rest: str, weight: fl
         kind="activity",
         value=count,
         describe=lambda node, typical: (counted(count[node], noun) + rest, f"{typical:,.0f}"),
+        events=side.events_of,
         statistic=np.log(count, dtype=np.float64),
-        crowd=0.01,
+        common_share=0.01,
         weight=weight,
     )
 
@@ -59,8 +60,9 @@ def _unanswered(events: Events, routine: Array) -> Measure:
             f"{counted(sent.count[node], 'edge')} sent and {received.count[node]:,} received",
             None,
         ),
+        events=lambda node: np.append(sent.events_of(node), received.events_of(node)),
         statistic=sent.where_active(np.log(balance)),
-        crowd=0.03,
+        common_share=0.03,
         weight=0.7 if (sent.count * received.count).any() else 0,
     )
 
@@ -98,8 +100,9 @@ def _mix(side: Side, column: Column, routine: Array) -> Measure:
         kind="activity",
         value=largest,
         describe=describe,
+        events=side.events_of,
         statistic=np.log(0.1 + largest),
-        crowd=0.01,
+        common_share=0.01,
         weight=0.6,
     )
 
@@ -121,8 +124,9 @@ def _average(side: Side, column: Column) -> Measure:
             f"{counted(int(count[node]), 'edge')} {side.verb}",
             spelling.rounded(typical),
         ),
+        events=side.events_of,
         statistic=np.log(0.1 + side.sum(normal) ** 2 / count / (count + _PRIOR_EDGES)),
-        crowd=0.01,
+        common_share=0.01,
         weight=0.7,
     )
 

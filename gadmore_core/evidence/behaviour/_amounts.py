@@ -6,7 +6,7 @@ import numpy as np
 
 from data_contracts.graph import Array
 from data_contracts.wording import counted
-from gadmore_core.evidence.behaviour._clusters import clusters_of
+from gadmore_core.evidence.behaviour._clusters import Clusters, clusters_of
 from gadmore_core.evidence.behaviour._events import Events, Side, Speller
 from gadmore_core.evidence.behaviour._measure import Measure
 
@@ -45,8 +45,9 @@ def _size(
         kind="amounts",
         value=size,
         describe=describe,
+        events=side.events_of,
         statistic=np.log(size / np.maximum(side.count - regular, 1) ** growth),
-        crowd=0.01,
+        common_share=0.01,
         weight=0.7,
     )
 
@@ -57,10 +58,11 @@ def _alike(
     """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
     known = amounts[amounts > 0]
     large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
-    node, amounts = side.starts.searchsorted(large, "right") - 1, amounts[large]
-    amounts = amounts[np.lexsort((amounts, node))]
+    node = side.starts.searchsorted(large, "right") - 1
+    large = large[np.lexsort((amounts[large], node))]
+    amounts = amounts[large]
     kept = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0)) | repeats_count
-    node, amounts = node[kept], amounts[kept]
+    node, amounts, edges = node[kept], amounts[kept], side.edge[large[kept]]
     starts = np.append(0, np.bincount(node, minlength=len(side.count)).cumsum())
     ascending = np.sort(amounts)
     for width in _BANDS:
@@ -69,16 +71,8 @@ def _alike(
         lowest, surprise = amounts[runs.first[runs.size > 1]], runs.surprise
         share = (len(amounts) - np.searchsorted(ascending, lowest)) / len(known)
         surprise[runs.size > 1] *= np.log(share) / np.log(1 - _LARGE) / 2
-        yield _run(
-            f"alike {side.verb} within {width}",
-            name,
-            side,
-            amounts,
-            runs.first,
-            runs.size,
-            surprise,
-            spelled,
-        )
+        title = f"alike {side.verb} within {width}"
+        yield _run(title, name, side, amounts, edges, runs, surprise, spelled)
 
 
 def _run(
@@ -86,11 +80,14 @@ def _run(
     name: str,
     side: Side,
     amounts: Array,
-    firsts: Array,
-    sizes: Array,
+    edges: Array,
+    runs: Clusters,
     surprise: Array,
     spelled: Speller,
 ) -> Measure:
+    """`amounts` and `edges` are those of the large events, in the order that `runs` refers to."""
+    firsts, sizes = runs.first, runs.size
+
     def describe(node: int, _: float) -> tuple[str, None]:
         first, size = firsts[node], sizes[node]
         low, high = (spelled(amounts[index], node) for index in (first, first + size - 1))
@@ -102,7 +99,8 @@ def _run(
         kind="amounts",
         value=side.where_active(sizes),
         describe=describe,
+        events=lambda node: edges[firsts[node] : firsts[node] + sizes[node]],
         statistic=side.where_active(np.log1p(surprise)),
-        crowd=0.05,
+        common_share=0.05,
         min_scale=0.18,
     )

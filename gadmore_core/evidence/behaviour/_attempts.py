@@ -47,6 +47,7 @@ def _failures(verb: str, end: Array, failed: Array, status: Column, num_nodes: i
         kind="activity",
         value=excess,
         describe=describe,
+        events=lambda node: np.flatnonzero((end == node) & failed),
         statistic=np.log(0.1 + excess),
-        crowd=0.01,
+        common_share=0.01,
     )

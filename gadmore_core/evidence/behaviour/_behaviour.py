@@ -1,4 +1,4 @@
-"""Every measure of behaviour that a graph's edges allow, and each one's part of the score."""
+"""Every signal of behaviour that a graph's events allow."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from data_contracts.graph import Array, Graph
-from data_contracts.records import Records
+from gadmore_core.evidence._table import Signal
 from gadmore_core.evidence.behaviour._activity import activity_measures
 from gadmore_core.evidence.behaviour._amounts import amount_measures
 from gadmore_core.evidence.behaviour._attempts import attempt_measures
@@ -20,39 +20,28 @@ from gadmore_core.features import Peers
 from gadmore_core.numerics.parallel import in_parallel
 
 _POPULARITY = 0.4
-_MIN_LINK = 2.0  # the strength from which a chain makes a ring of its nodes
+_MIN_LINK = 2.0  # the surprise from which a chain makes a ring of its nodes
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    """Measures of one kind overlap, so only a node's strongest of each kind counts."""
-
-    measures: list[Measure] = field(default_factory=list)
-    parts: dict[str, Array] = field(default_factory=dict)  # by kind, [num_nodes]
-    strongest: dict[str, Array] = field(
-        default_factory=dict
-    )  # positions in `measures`, where a part > 0
+    signals: list[Signal] = field(default_factory=list)
+    # [2, links]: each node on a suspicious chain, and the node at which that chain ends.
     chain_links: Array = field(default_factory=lambda: np.empty((2, 0), dtype=np.int64))
     popularity_weight: Array | float = 1.0  # how much it counts that a node has many neighbours
 
-    def columns(self) -> list[Array]:
-        """The measures as node features."""
-        lowest = (np.nanmin(measure.statistic, initial=0) - 1 for measure in self.measures)
-        return [
-            np.nan_to_num(measure.statistic, nan=low).astype(np.float32)
-            for measure, low in zip(self.measures, lowest, strict=True)
-        ]
-
 
 def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
+    """Measure what each node's events did, and judge each measure among the node's `peers`."""
     records, num_nodes = graph.records, graph.num_nodes
     if records.ends is None or records.ends.shape[1] == 0:
         return Behaviour()
-    events = Events(_completed(records), num_nodes)
+    # A payment that did not go through is no part of anyone's amounts, times or partners.
+    completed = None if records.outcomes is None else np.flatnonzero(records.completed())
+    events = Events(records if completed is None else records.take_events(completed), num_nodes)
     money = Wallets(events.records, peers, num_nodes) if records.currency else events
     sources = (
         lambda: activity_measures(events, money.routine),
-        lambda: attempt_measures(records, num_nodes),
         lambda: amount_measures(money),
         lambda: timing_measures(events),
         lambda: flow_measures(money),
@@ -61,30 +50,45 @@ def behaviour_of(graph: Graph, peers: Peers) -> Behaviour:
     chains = chains_of(money)
     leaders = {chain.measure.name: chain.leader for chain in chains}
 
-    measures: list[Measure] = []
-    parts: dict[str, Array] = {}
-    strongest: dict[str, Array] = {}
-    links = [np.empty((2, 0), dtype=np.int64)]
+    signals, links = [], [np.empty((2, 0), dtype=np.int64)]
     for measured in itertools.chain(*found, (chain.measure for chain in chains)):
         of_money = measured.kind in ("amounts", "flow")
-        measure, strength, measured_at = (money if of_money else events).judged(measured, peers)
-        best = parts.setdefault(measure.kind, np.zeros(num_nodes))
-        leading = strongest.setdefault(measure.kind, np.zeros(num_nodes, dtype=np.int32))
-        leading[strength > best] = len(measures)
-        np.maximum(best, strength, out=best)
-        measures.append(measure)
+        measure, surprise, measured_at = (money if of_money else events).judged(measured, peers)
+        signals.append(_as_signal(measure, surprise, peers, completed))
         if measure.name in leaders:
-            members = np.flatnonzero(strength > _MIN_LINK)
+            members = np.flatnonzero(surprise > _MIN_LINK)
             ends = leaders[measure.name][members if measured_at is None else measured_at[members]]
             links.append(np.stack([members, money.owners(ends)]))
-    return Behaviour(measures, parts, strongest, np.hstack(links), _popularity_weight(events))
+    for measure in attempt_measures(records, num_nodes):
+        signals.append(_as_signal(measure, events.judged(measure, peers).surprise, peers, None))
+    return Behaviour(signals, np.hstack(links), _popularity_weight(events))
 
 
-def _completed(records: Records) -> Records:
-    """A payment that did not go through is no part of anyone's amounts, times or partners."""
-    if records.outcomes is None:
-        return records
-    return records.take_events(np.flatnonzero(records.completed()))
+def _as_signal(measure: Measure, surprise: Array, peers: Peers, positions: Array | None) -> Signal:
+    """`positions` are those of the measured events among all, if only some were measured."""
+    typical = peers.typical(measure.value)
+
+    def phrase(node: int) -> str:
+        facts, usual = measure.describe(node, typical(node))
+        return f"{facts}, {peers.compared(node, usual)}" if usual else facts
+
+    def events(node: int) -> Array:
+        own = np.unique(measure.events(node))
+        return own if positions is None else positions[own]
+
+    def feature() -> Array:
+        below_all = np.nanmin(measure.statistic, initial=0) - 1
+        return np.nan_to_num(measure.statistic, nan=below_all).astype(np.float32)
+
+    return Signal(
+        name=measure.name,
+        kind=measure.kind,
+        surprise=surprise.astype(np.float32),
+        value=measure.value,
+        phrases=lambda nodes: list(map(phrase, nodes)),
+        events=events,
+        feature=feature,
+    )
 
 
 def _popularity_weight(events: Events) -> Array | float:

@@ -59,14 +59,17 @@ def chains_of(events: Events) -> list[Chains]:
     return [_in_series(events, relays, name, window), _in_parallel(events, relays, name, window)]
 
 
-def _measure(name: str, score: Array, phrase: Callable[[int], str]) -> Measure:
+def _measure(
+    name: str, score: Array, phrase: Callable[[int], str], events: Callable[[int], Array]
+) -> Measure:
     return Measure(
         name=name,
         kind="flow",
         value=score,
         describe=lambda node, _: (phrase(node), None),
+        events=events,
         statistic=score,
-        crowd=0.05,
+        common_share=0.05,
         min_scale=2.0,
     )
 
@@ -77,16 +80,21 @@ def _in_series(events: Events, relays: _Relays, name: str, window: Window) -> Ch
     spelled = events.speller()
     score, hops, last = _walks(previous, relays.surprise, source, target, events.num_nodes)
 
-    def phrase(node: int) -> str:
-        first = last[node]
+    def chain(node: int) -> Array:
+        """From its last edge back to its first."""
+        edges = [last[node]] if hops[node] else []
         for _ in range(hops[node]):
-            first = previous[first]
+            edges.append(previous[edges[-1]])
+        return np.array(edges, dtype=np.int64)
+
+    def phrase(node: int) -> str:
+        first = chain(node)[-1]
         shape = "cycle" if source[first] == target[last[node]] else "chain"
         start, end = spelled(amount[first], node), spelled(amount[last[node]], node)
         edges = f"{hops[node] + 1} edges, each within {window.name} of the last"
         return f"in a {shape} of {edges}, with {name} going from {start} to {end}"
 
-    return Chains(_measure("chain", score, phrase), events.target[last])
+    return Chains(_measure("chain", score, phrase, chain), events.target[last])
 
 
 def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> Chains:
@@ -99,6 +107,8 @@ def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> 
             "end": events.target[edges],
             "surprise": relays.surprise[edges],
             "amount": relays.amount[edges],
+            "first": relays.previous[edges],
+            "second": edges,
         }
     )
     hops = hops.sort_values(["surprise", "amount"]).drop_duplicates(list(_PARTIES), keep="last")
@@ -114,13 +124,18 @@ def _in_parallel(events: Events, relays: _Relays, name: str, window: Window) -> 
 
     spelled = events.speller()
 
+    def route(node: int) -> Array:
+        ends = best.reindex([node])
+        own = hops[hops["origin"].isin(ends["origin"]) & hops["end"].isin(ends["end"])]
+        return own[["first", "second"]].to_numpy().ravel()
+
     def phrase(node: int) -> str:
         return (
             f"on a route that passes {name} {spelled(best['amount'][node], node)} from one node "
             f"to another through {best['ways'][node]} go-betweens, each within {window.name}"
         )
 
-    return Chains(_measure("parallel", score, phrase), leader)
+    return Chains(_measure("parallel", score, phrase, route), leader)
 
 
 def _band_shares(amount: Array, edges: Array) -> Array:

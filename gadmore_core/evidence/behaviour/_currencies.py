@@ -48,8 +48,8 @@ class Wallets(Events):
 
     def judged(self, measure: Measure, _: Peers) -> Judged:
         """The measure for the wallets' owners."""
-        strength = super().judged(measure, self._peers).strength
-        order = np.lexsort((np.nan_to_num(measure.statistic, nan=-np.inf), strength, self._owner))
+        surprise = super().judged(measure, self._peers).surprise
+        order = np.lexsort((np.nan_to_num(measure.statistic, nan=-np.inf), surprise, self._owner))
         best = np.full(self._num_owners, -1)
         best[self._owner[order]] = order  # each owner's last wallet in that order
         peers = self._peers
@@ -60,9 +60,14 @@ class Wallets(Events):
             # With too few wallets of a currency, nothing is known to be typical of it.
             return phrase, usual if peers.group_of[best[node]] >= 0 else None
 
+        def events(node: int) -> Array:
+            return measure.events(best[node]) if best[node] >= 0 else best[:0]
+
         value, statistic = (np.append(a, np.nan)[best] for a in (measure.value, measure.statistic))
-        of_owners = replace(measure, value=value, statistic=statistic, describe=describe)
-        return Judged(of_owners, np.append(strength, 0)[best], best)
+        of_owners = replace(
+            measure, value=value, statistic=statistic, describe=describe, events=events
+        )
+        return Judged(of_owners, np.append(surprise, 0)[best], best)
 
 
 def comparable_amounts(records: Records) -> Array:

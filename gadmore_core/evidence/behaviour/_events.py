@@ -56,6 +56,9 @@ class Side:
     def count(self) -> Array:
         return np.diff(self.starts)
 
+    def events_of(self, node: int) -> Array:
+        return self.edge[self.starts[node] : self.starts[node + 1]]
+
     def where_active(self, per_node: Array) -> Array:
         """Counts become float32, since dozens of these are kept."""
         per_node = per_node.astype(np.float32) if per_node.dtype.kind == "i" else per_node
@@ -124,8 +127,8 @@ class Events:
         return nodes
 
     def judged(self, measure: Measure, peers: Peers) -> Judged:
-        """A measure of these events, with its evidence for each node of the graph."""
-        return Judged(measure, peers.each(measure.strength, measure.statistic))
+        """A measure of these events, with its surprise for each node of the graph."""
+        return Judged(measure, peers.each(measure.surprise, measure.statistic))
 
     @cached_property
     def routine(self) -> Array:

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.evidence.behaviour._events import Events, Speller, Window
+from gadmore_core.evidence.behaviour._events import Events, Window
 from gadmore_core.evidence.behaviour._measure import Measure
 
 _BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
@@ -16,13 +16,11 @@ def flow_measures(events: Events) -> Iterator[Measure]:
     amount = events.flowing
     if amount is None or events.records.amount is None:
         return
-    name, (sent, received) = events.records.amount.name, events.sides
+    sent, received = events.sides
     usual = np.median(amount[amount > 0])
     if not events.windows:
         totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
-        yield _passed_on(
-            name, totals, np.maximum(sent.count, received.count), usual, None, events.speller()
-        )
+        yield _passed_on(events, totals, np.maximum(sent.count, received.count), usual, None)
         return
     histories = [(side.starts, side.time, amount[side.edge]) for side in (received, sent)]
     for window in events.windows[-3:]:
@@ -32,13 +30,15 @@ def flow_measures(events: Events) -> Iterator[Measure]:
         # The more edges a node has in a window, the likelier that some balance by chance.
         edges = (sent.count + received.count) * window.length / events.span
         amounts = np.where(larger, gathered, scattered)
-        yield _passed_on(name, amounts, edges, usual, window, events.speller())
+        yield _passed_on(events, amounts, edges, usual, window)
 
 
 def _passed_on(
-    name: str, amounts: Array, edges: Array, usual: float, window: Window | None, spelled: Speller
+    events: Events, amounts: Array, edges: Array, usual: float, window: Window | None
 ) -> Measure:
     """`amounts` is what each node received and what it sent, `[2, num_nodes]`."""
+    assert events.records.amount is not None
+    name, spelled, sides = events.records.amount.name, events.speller(), events.sides
     passed = amounts.min(axis=0) * (amounts.min(axis=0) >= _BALANCED * amounts.max(axis=0))
     when = f"within {window.name}" if window else "in all"
 
@@ -51,8 +51,9 @@ def _passed_on(
         kind="flow",
         value=passed,
         describe=describe,
+        events=lambda node: np.concatenate([side.events_of(node) for side in sides]),
         statistic=np.log1p(passed / np.sqrt(np.maximum(edges, 1)) / usual),
-        crowd=0.01,
+        common_share=0.01,
         min_scale=0.4,
     )
 

@@ -33,6 +33,7 @@ def _burst(side: Side, window: Window) -> Measure:
         kind="timing",
         value=np.where(sizes > 0, sizes.astype(np.float32), np.nan),
         describe=describe,
+        events=lambda node: side.edge[firsts[node] : firsts[node] + sizes[node]],
         statistic=np.where(sizes > 0, np.log1p(bursts.surprise), np.nan),
-        crowd=0.05,
+        common_share=0.05,
     )

@@ -31,7 +31,7 @@ def prepare(path, changes=None, **options):
 
 def assert_is_fresh(entry, path):
     found = load_prepared(entry)
-    expected = create_method("gadmore").prepare(read_graph(path), PaperOptions())
+    expected = create_method("gadmore").prepare_matrices(read_graph(path), PaperOptions())
     assert list(found.columns) == list(expected.columns)
     np.testing.assert_equal(found.columns, expected.columns)
     np.testing.assert_equal(found.matrices["hops"], expected.matrices["hops"])
@@ -50,7 +50,7 @@ def test_a_renamed_file_and_a_training_setting_still_hit(path, tmp_path):
     assert prepare(shutil.copy(path, tmp_path / "Amazon.npz"), {"training.epochs": 1}).reused
 
 
-def test_a_changed_file_setting_option_or_version_misses(path, monkeypatch):
+def test_a_changed_file_setting_option_or_code_misses(path, monkeypatch):
     prepare(path)
     assert not prepare(path, {"alignment.num_columns": 16}).reused
     assert not prepare(path, {"alignment.num_hops": 3}).reused
@@ -60,7 +60,7 @@ def test_a_changed_file_setting_option_or_version_misses(path, monkeypatch):
     entry = prepare(write_graph(path, x))
     assert not entry.reused
     assert_is_fresh(entry, path)
-    monkeypatch.setattr("gadmore_core.methods.gadmore._ALIGNMENT_VERSION", 99)
+    monkeypatch.setattr("flows.cache._prepared.code_digest", lambda module: "edited")
     assert not prepare(path).reused
 
 

@@ -24,7 +24,7 @@ SHOTS = np.flatnonzero(~PLANTED.labels)[:10]
 def trained(name, **settings):
     """The method after two epochs, and the graph as it prepared it, viewed it, and as matrices."""
     method = create_method(name, {"epochs": 2} | settings)
-    graph = method.prepare(PLANTED.graph, PaperOptions())
+    graph = method.prepare_matrices(PLANTED.graph, PaperOptions())
     if method.uses_source_labels:
         method.fit_with_labels([graph], [PLANTED.labels], seed=0)
     else:
@@ -122,7 +122,7 @@ def test_anomalydae_scores_exactly_and_trains_on_an_unbiased_sample():
 def test_colas_context_is_three_companions_and_hides_the_node_itself():
     method = create_method("cola", {"epochs": 0})
     star = [[0, 0, 0, 0, 5, 0], [1, 2, 3, 4, 6, 0]]  # with a lone pair, a loop and an isolated node
-    graph = method.prepare(Graph(x=np.eye(8), edge_index=star), PaperOptions())
+    graph = method.prepare_matrices(Graph(x=np.eye(8), edge_index=star), PaperOptions())
     x, links, operator = method.view(method.on_device(graph))
     companions = cola.draw_companions(links.indptr, links.indices, np.random.default_rng(0))
     assert [len(set(row) - {node}) for node, row in enumerate(companions[:5])] == [3] * 5
@@ -257,7 +257,7 @@ def test_the_controls():
 
     def scores(name, settings=None):
         method = create_method(name, settings)
-        prepared = method.prepare(graph, PaperOptions())
+        prepared = method.prepare_matrices(graph, PaperOptions())
         method.fit([prepared], seed=0)
         return method, prepared, method.score(prepared)
 

@@ -3,8 +3,8 @@ import pandas as pd
 
 from data_contracts.records import Column
 from gadmore_core import Detector, read_graph
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import Peers
-from gadmore_core.methods.subject import Subject
 from tests.support import planted_graph
 
 
@@ -18,7 +18,7 @@ def test_each_kind_of_column_becomes_numbers():
         }
     )
     graph = read_graph(pd.DataFrame({"source": ["a"], "target": ["unlisted"]}), nodes)
-    (table,) = Subject(graph).attributes
+    (table,) = AnalysedGraph(graph).attributes
     assert table.listed.tolist() == [True, True, True, False]
     assert table.x.tolist() == [
         # age, no age, US, NA, days before the latest
@@ -44,19 +44,28 @@ def test_peers_are_a_nodes_own_group_if_that_is_large_enough():
     peers = Peers(71, Column("type", "category", codes, ("big", "mid", "small")))
     typical = peers.typical(np.repeat([1.0, 5, 9, 9], [30, 20, 9, 12]))
     assert [typical(node) for node in (0, 30, 50, 70)] == [1, 5, 5, 5]
-    assert [peers.name_of(node) for node in (0, 30, 50, 70)] == ["big", "mid", None, None]
+    assert [peers.compared(node, "4") for node in (0, 30, 50, 70)] == [
+        "typical for big 4",
+        "typical for mid 4",
+        "typical 4",
+        "typical 4",
+    ]
 
 
 def test_no_level_of_an_evenly_spread_category_stands_out():
     ids = np.arange(400)
     nodes = pd.DataFrame({"id": ids, "branch": [f"b{node % 37}" for node in ids]})
     nodes.loc[0, "branch"] = "rare"
-    x = Subject(read_graph(pd.DataFrame({"from": ids, "to": ids[::-1]}), nodes)).attributes[0].x
+    x = (
+        AnalysedGraph(read_graph(pd.DataFrame({"from": ids, "to": ids[::-1]}), nodes))
+        .attributes[0]
+        .x
+    )
     assert np.flatnonzero(x.any(axis=1)).tolist() == [0]
 
 
 def test_a_full_matrix_fills_a_row_from_the_neighbours_or_else_the_table():
     edges = pd.DataFrame({"source": ["a", "b", "d"], "target": ["d", "d", "e"]})
     nodes = pd.DataFrame({"id": ["a", "b", "c"], "age": [20, 30, 70]})
-    x = Subject(read_graph(edges, nodes)).as_matrices().x
+    x = AnalysedGraph(read_graph(edges, nodes)).as_matrices().x
     assert x[:, 0].tolist() == [20, 30, 70, 25, 40]

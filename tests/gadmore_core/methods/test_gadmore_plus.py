@@ -6,6 +6,7 @@ from gadmore_core import Detector, Graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evidence import KINDS
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.model_file import load_model
 from gadmore_core.methods.registry import create_method
 from gadmore_core.paper.options import PaperOptions
@@ -96,7 +97,8 @@ def test_the_paper_suites_options_change_nothing():
     switched = PaperOptions(divide_by_row_sum=True, add_self_loops=False)
     assert method.recipe(switched) == method.recipe(PaperOptions())
     scores = [
-        method.score(method.prepare(graph, options)) for options in (switched, PaperOptions())
+        method.assess(AnalysedGraph(graph, options)).scores
+        for options in (switched, PaperOptions())
     ]
     np.testing.assert_array_equal(*scores)
 

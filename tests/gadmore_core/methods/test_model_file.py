@@ -13,7 +13,7 @@ from tests.support import QUICK, planted_graph
 @pytest.fixture(scope="module")
 def trained():
     method = create_method("gadmore", QUICK)
-    method.fit([method.prepare(planted_graph().graph, PaperOptions())], seed=0)
+    method.fit([method.prepare_matrices(planted_graph().graph, PaperOptions())], seed=0)
     return method
 
 
@@ -24,7 +24,7 @@ def path(trained, tmp_path):
 
 
 def test_a_model_file_holds_the_settings_and_the_memory_banks_that_scores_need(trained, path):
-    graph = trained.prepare(planted_graph(1).graph, PaperOptions())
+    graph = trained.prepare_matrices(planted_graph(1).graph, PaperOptions())
     loaded = load_model(path)
     assert loaded.settings == trained.settings
     assert loaded.network.router.filled.sum() == 5 * 9

@@ -9,8 +9,8 @@ from flows.cache import cached_own_preparation, load_prepared
 from gadmore_core import Detector, Graph, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evaluation.metrics import detection_metrics
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.model_file import load_model
-from gadmore_core.methods.subject import Subject
 from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 from tests.support import QUICK, by_node
 
@@ -82,7 +82,7 @@ def test_a_row_of_noise_neither_raises_nor_lowers_a_node(detector, share, width,
 
 def test_neighbours_without_rows_neither_raise_nor_lower_a_node(detector):
     listed = some_nodes(0.5)
-    links = Subject(TASK.graph).adjacency
+    links = AnalysedGraph(TASK.graph).adjacency
     share = links @ listed / np.maximum(links.sum(axis=1), 1)
     partial, complete = (by_node(detector, with_table(noise(), rows)) for rows in (listed, True))
     for nodes in (listed & NORMAL & (DEGREE > 1), ~listed & NORMAL & (DEGREE > 1)):
@@ -93,8 +93,8 @@ def test_listed_nodes_get_the_attribute_signals_that_they_would_get_alone():
     method, listed = load_model(BUNDLED_WEIGHTS), some_nodes(0.5)
     edges = (listed.cumsum() - 1)[EDGES[:, listed[EDGES].all(axis=0)]]
     graphs = with_table(TASK.graph.x, listed), Graph(x=TASK.graph.x[listed], edge_index=edges)
-    found, alone = (method.prepare_subject(Subject(graph)) for graph in graphs)
-    links = Subject(TASK.graph).adjacency
+    found, alone = (method.prepare(AnalysedGraph(graph)) for graph in graphs)
+    links = AnalysedGraph(TASK.graph).adjacency
     compared = (links @ listed / np.maximum(links.sum(axis=1), 1))[listed]
     shares = dict.fromkeys(("magnitude", "rare_values", "extreme_value"), 1)
     for name, share in (
@@ -229,7 +229,9 @@ def test_the_order_of_the_nodes_does_not_matter(detector):
 def test_a_cached_preparation_scores_the_same(detector):
     method, graph = load_model(BUNDLED_WEIGHTS), with_table(noise(), some_nodes(0.5), TASK.graph.x)
     prepared = load_prepared(cached_own_preparation(graph, {}, method))
-    np.testing.assert_allclose(method.score(prepared), by_node(detector, graph))
+    np.testing.assert_allclose(
+        method.assess(AnalysedGraph(graph), prepared=prepared).scores, by_node(detector, graph)
+    )
 
 
 def test_graphs_with_partial_tables_can_be_trained_on():

@@ -5,9 +5,10 @@ import pytest
 
 from data_contracts.errors import UserError
 from gadmore_core import Graph
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
+from gadmore_core.learning import KnownNodes
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import METHODS, create_method
-from gadmore_core.paper.options import PaperOptions
 from tests.support import planted_graph
 
 SUPERVISED = {"gcn", "gat", "bwgnn", "ghrn", "unprompt", "anomalygfm", "ia-ggad"}
@@ -21,7 +22,7 @@ def trained(name, labels=SOURCE.labels, seed=0):
     known = create_method(name).settings.flat()
     small = {key: SMALL[last] for key in known if (last := key.rpartition(".")[2]) in SMALL}
     method = create_method(name, small)
-    sources = [method.prepare(SOURCE.graph, PaperOptions())]
+    sources = [method.prepare(AnalysedGraph(SOURCE.graph))]
     if name in SUPERVISED:
         method.fit_with_labels(sources, [labels], seed)
     else:
@@ -30,10 +31,11 @@ def trained(name, labels=SOURCE.labels, seed=0):
 
 
 def scores(method, graph=TARGET.graph, shots=(0,)):
-    prepared = method.prepare(graph, PaperOptions())
-    if method.takes_shots:
-        return method.score_with_shots(prepared, np.array(shots))
-    return method.score(prepared)
+    return method.assess(AnalysedGraph(graph), normal(shots) if method.takes_shots else None).scores
+
+
+def normal(nodes):
+    return KnownNodes(np.array(nodes), np.zeros(len(nodes), dtype=bool))
 
 
 @pytest.fixture(scope="module", params=METHODS)
@@ -59,9 +61,9 @@ def test_only_a_few_shot_method_accepts_a_targets_nodes_and_it_uses_them(method)
         ranking = scores(method).argsort()
         low, high = (scores(method, shots=part) for part in (ranking[:10], ranking[-10:]))
         assert not np.array_equal(low, high)
-    else:
-        with pytest.raises(UserError, match="may not see a target's labels"):
-            method.score_with_shots(None, np.arange(10))
+    elif method.name != "gadmore-plus":  # which learns from a user's labels, but gets no shots
+        with pytest.raises(UserError, match="cannot learn from labels"):
+            method.assess(AnalysedGraph(TARGET.graph), normal(range(10)))
 
 
 def test_scoring_learns_nothing_and_a_saved_model_repeats_it(method, tmp_path):

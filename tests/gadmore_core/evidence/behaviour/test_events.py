@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gadmore_core import Detector, read_graph, spelling
-from gadmore_core.methods.subject import Subject
+from data_contracts import spelling
+from gadmore_core import Detector, read_graph
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from tests.payments import more, payments
 
 PAID = payments(count=600, accounts=200)
@@ -39,11 +40,11 @@ def test_a_currencys_rate_changes_no_score(detector, is_foreign):
 def test_sums_are_taken_within_one_currency():
     table = in_currencies(PAID, PAID.index % 2 == 0)
     graph = read_graph(table)
-    measures = {measure.name: measure for measure in Subject(graph).behaviour.measures}
+    measures = {signal.name: signal for signal in AnalysedGraph(graph).behaviour.signals}
     sums = table.groupby(["sender", "currency"])["amount"].sum()
     for node in ("A010", "A011", "A012"):
-        phrase, _ = measures["total amount sent"].describe(graph.node_ids.get_loc(node), np.nan)
-        assert phrase in [
+        (phrase,) = measures["total amount sent"].phrases([graph.node_ids.get_loc(node)])
+        assert phrase.partition(", typical")[0] in [
             f"total amount sent {spelling.number(total)} {code}"
             for code, total in sums[node].items()
         ]

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.evidence.behaviour import Measure
 from gadmore_core.evidence.behaviour._clusters import Clusters
 from gadmore_core.evidence.behaviour._events import Events
-from gadmore_core.methods.subject import Subject
 from tests.support import graph_of_rows
 
 # Edges that set the span to 100 days, and so the windows from an hour to 2 weeks.
@@ -13,11 +13,15 @@ SPAN = [("x", "y", 1, 0), ("x", "y", 2, 0), ("y", "x", 3, 100), ("y", "x", 4, 10
 
 
 def measures_of(graph):
-    return {measure.name: measure for measure in Subject(graph).behaviour.measures}
+    return {signal.name: signal for signal in AnalysedGraph(graph).behaviour.signals}
 
 
 def phrase(graph, name, node):
-    return measures_of(graph)[name].describe(graph.node_ids.get_loc(node), 1)[0]
+    return (
+        measures_of(graph)[name]
+        .phrases([graph.node_ids.get_loc(node)])[0]
+        .partition(", typical")[0]
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -117,7 +121,7 @@ def test_a_sum_is_scattered_and_gathered_through_three_go_betweens_or_more():
 def test_durations_are_not_passed_on():
     columns = ("caller", "callee", "duration", "day")
     graph = graph_of_rows(*SPAN, ("a", "b", 60, 1), ("b", "c", 60, 1.1), columns=columns)
-    assert "flow" not in Subject(graph).behaviour.parts
+    assert "flow" not in {signal.kind for signal in measures_of(graph).values()}
 
 
 @pytest.mark.parametrize(("dated", "repeats"), [(False, 1), (True, 3)])
@@ -137,8 +141,9 @@ def test_sending_to_many_is_more_suspicious_than_being_sent_to():
     rng = np.random.default_rng(0)
     edges = [*rng.integers(2, 1000, (5000, 2)), *((0, n) for n in range(2, 300))]
     graph = graph_of_rows(*edges, *((n, 1) for n in range(300, 598)))
-    behaviour = Subject(graph).behaviour
-    assert behaviour.parts["activity"][0] > behaviour.parts["activity"][1] > 0
+    behaviour = AnalysedGraph(graph).behaviour
+    activity = np.max([signal.surprise for signal in behaviour.signals], axis=0)
+    assert activity[0] > activity[1] > 0
     assert behaviour.popularity_weight[:2].tolist() == [1, 0.4]
     assert phrase(graph, "unanswered", 0) == "298 edges sent and 0 received"
 
@@ -153,9 +158,17 @@ def test_other_columns_are_described_in_the_users_words():
     assert phrase(graph, "partners received", "p") == "2 users"
 
 
-def test_a_few_nodes_far_out_are_evidence_but_a_crowd_of_them_is_a_role():
+def test_a_few_nodes_far_out_are_evidence_but_many_of_them_are_a_role():
     ordinary = np.random.default_rng(0).standard_normal(10_000)
-    measure = Measure(name="", kind="", value=None, describe=None, statistic=ordinary, crowd=0.01)
-    assert measure.strength(ordinary).max() < 3
-    assert measure.strength(np.append(ordinary, [8] * 10))[-1] > 6
-    assert measure.strength(np.append(ordinary, [8] * 300))[-1] == 0
+    measure = Measure(
+        name="",
+        kind="",
+        value=None,
+        describe=None,
+        events=None,
+        statistic=ordinary,
+        common_share=0.01,
+    )
+    assert measure.surprise(ordinary).max() < 3
+    assert measure.surprise(np.append(ordinary, [8] * 10))[-1] > 6
+    assert measure.surprise(np.append(ordinary, [8] * 300))[-1] == 0

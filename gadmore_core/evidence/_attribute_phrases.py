@@ -9,40 +9,35 @@ from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import Column
 from data_contracts.wording import counted, listed
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import Attributes, dense, for_all_nodes, is_bag_of_words
-from gadmore_core.methods.subject import Subject
 from gadmore_core.numerics.parallel import over_blocks
 
 _SAMPLE = 4000  # nodes, to judge how rare a value is when choosing the column to name
 _MAX_NEIGHBOURS = 256
 
 
-def compared(subject: Subject, node: int, typical: str) -> str:
-    peers = subject.peers.name_of(node)
-    return f"typical {typical}" if peers is None else f"typical for {peers} {typical}"
-
-
-def feature_phrases(subject: Subject) -> "WordPhrases | ColumnPhrases":
-    graph = subject.graph
+def feature_phrases(analysed: AnalysedGraph) -> "WordPhrases | ColumnPhrases":
+    graph = analysed.graph
     columns = graph.records.node_columns
     if is_bag_of_words(graph.x):
-        return WordPhrases(subject, Attributes(graph.x), lambda i: f"feature {i}")
-    table = subject.attributes[0]
+        return WordPhrases(analysed, Attributes(graph.x), lambda i: f"feature {i}")
+    table = analysed.attributes[0]
     if table.x.shape[1] == len(columns) and not graph.x.shape[1] and is_bag_of_words(table.x):
-        return WordPhrases(subject, table, lambda i: columns[i].name)
+        return WordPhrases(analysed, table, lambda i: columns[i].name)
     own = [Column(f"feature {i}", "number", values) for i, values in enumerate(dense(graph.x).T)]
-    return ColumnPhrases(subject, [*own, *columns])
+    return ColumnPhrases(analysed, [*own, *columns])
 
 
-def _neighbours(subject: Subject, node: int) -> Array:
-    adjacency = subject.adjacency
+def _neighbours(analysed: AnalysedGraph, node: int) -> Array:
+    adjacency = analysed.adjacency
     return adjacency.indices[adjacency.indptr[node] : adjacency.indptr[node + 1]]
 
 
-def _further_away(subject: Subject, node: int) -> str | None:
+def _further_away(analysed: AnalysedGraph, node: int) -> str | None:
     """A node whose neighbours have no attributes was compared only with the nodes beyond them."""
-    rows = subject.attributes[0].listed
-    if rows is None or rows[_neighbours(subject, node)].any():
+    rows = analysed.attributes[0].listed
+    if rows is None or rows[_neighbours(analysed, node)].any():
         return None
     return "unlike the nodes that share its neighbours"
 
@@ -50,8 +45,10 @@ def _further_away(subject: Subject, node: int) -> str | None:
 class WordPhrases:
     """For many mostly empty columns, where what matters is which ones a node has."""
 
-    def __init__(self, subject: Subject, words: Attributes, name: Callable[[int], str]) -> None:
-        self._subject, self._name, self._listed = subject, name, words.listed
+    def __init__(
+        self, analysed: AnalysedGraph, words: Attributes, name: Callable[[int], str]
+    ) -> None:
+        self._analysed, self._name, self._listed = analysed, name, words.listed
         x = sparse.csr_array(words.x)
         self._count = for_all_nodes(np.diff(x.indptr), words.listed, fill=0)
         parts = (np.ones(x.nnz, np.float32), x.indices, np.append(0, self._count.cumsum()))
@@ -62,18 +59,18 @@ class WordPhrases:
         count = self._count.astype(float)
         if self._listed is not None:
             count[~self._listed] = np.nan
-        typical = self._subject.peers.typical(count)
+        typical = self._analysed.peers.typical(count)
         phrases: list[str | None] = []
         for node in nodes:
             words = self._has.indices[self._has.indptr[node] : self._has.indptr[node + 1]]
             rarest = words[self._frequency[words].argsort(kind="stable")[:2]]
-            usual = compared(self._subject, node, f"{typical(node):,.0f}")
+            usual = self._analysed.peers.compared(node, f"{typical(node):,.0f}")
             rare = f" (the rarest: {listed(map(self._name, rarest))})" if len(words) else ""
             phrases.append(f"{counted(len(words), 'feature')} set, {usual}{rare}")
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:
-        adjacency = self._subject.adjacency
+        adjacency = self._analysed.adjacency
         is_linked = np.diff(adjacency.indptr) > 0
         if self._listed is not None:
             is_linked = self._listed & (adjacency @ self._listed > 0)
@@ -83,13 +80,13 @@ class WordPhrases:
             f"its features overlap its neighbours' by {spelling.share(overlap)}, "
             f"typical {spelling.share(typical)}"
             if is_linked[node] and overlap < 0.95 * typical
-            else _further_away(self._subject, node)
+            else _further_away(self._analysed, node)
             for node, overlap in zip(nodes, self._overlap(nodes), strict=True)
         ]
 
     def _overlap(self, nodes: Array) -> Array:
         """The features that a node and a neighbour both have, of those that either has."""
-        links = self._subject.adjacency[nodes]
+        links = self._analysed.adjacency[nodes]
         both = ((links @ self._has) * self._has[nodes]).sum(axis=1)
         others = links.sum(axis=1) if self._listed is None else links @ self._listed
         either = others * self._count[nodes] + links @ self._count - both
@@ -97,13 +94,13 @@ class WordPhrases:
 
 
 class ColumnPhrases:
-    def __init__(self, subject: Subject, columns: Sequence[Column]) -> None:
-        self._subject, self._columns = subject, columns
-        self._typical = [subject.peers.typical(column.values) for column in columns]
+    def __init__(self, analysed: AnalysedGraph, columns: Sequence[Column]) -> None:
+        self._analysed, self._columns = analysed, columns
+        self._typical = [analysed.peers.typical(column.values) for column in columns]
         self._shares: dict[int, Array] = {}
         # For each column, the nodes that have a row in it, or None if all do.
-        self._listed: list[Array | None] = [None] * subject.graph.x.shape[1]
-        self._listed += [subject.listed] * len(subject.graph.records.node_columns)
+        self._listed: list[Array | None] = [None] * analysed.graph.x.shape[1]
+        self._listed += [analysed.listed] * len(analysed.graph.records.node_columns)
 
     def own(self, nodes: Array) -> list[str | None]:
         if not self._columns:
@@ -118,7 +115,7 @@ class ColumnPhrases:
         over_blocks(  # so that the medians of long columns are found side by side
             lambda some: [self._typical[index](nodes[0]) for index in wanted[some]],
             len(wanted),
-            self._subject.graph.num_nodes,
+            self._analysed.graph.num_nodes,
         )
         for node, named in zip(nodes, np.where(is_named, oddest, -1).T.tolist(), strict=True):
             phrases.append("; ".join(self._own_phrase(i, node) for i in named if i >= 0) or None)
@@ -127,7 +124,7 @@ class ColumnPhrases:
     def against_neighbours(self, nodes: Array) -> list[str | None]:
         if not self._columns:
             return [None] * len(nodes)
-        adjacency = self._subject.adjacency
+        adjacency = self._analysed.adjacency
         links = adjacency[nodes]
         around = np.split(links.indices, links.indptr[1:-1])
         around = [own[:: 1 + len(own) // _MAX_NEIGHBOURS] for own in around]
@@ -138,7 +135,7 @@ class ColumnPhrases:
         return [
             self._neighbour_phrase(own.argmax(), node)
             if own.max() > 0
-            else _further_away(self._subject, node)
+            else _further_away(self._analysed, node)
             for node, own in zip(nodes, gaps.T, strict=True)
         ]
 
@@ -188,7 +185,7 @@ class ColumnPhrases:
         return for_all_nodes(self._oddity_of_rows(index, nodes[rows[nodes]]), rows[nodes], fill=0)
 
     def _oddity_of_rows(self, index: int, nodes: Array) -> Array:
-        cells, peers = self._columns[index].values, self._subject.peers
+        cells, peers = self._columns[index].values, self._analysed.peers
         if peers and self._is_ordered(index):
             cells = peers.standardised(cells)
         values, sample = cells[nodes], self._sample(index, cells)
@@ -213,7 +210,7 @@ class ColumnPhrases:
             whole = "nodes" if self._listed[index] is None else "listed nodes"
             return f"{own}, as in {spelling.share(share)} of {whole}"
         typical = spelling.cell(column, self._typical[index](node))
-        return f"{own}, {compared(self._subject, node, typical)}"
+        return f"{own}, {self._analysed.peers.compared(node, typical)}"
 
     def _gap(self, index: int, nodes: Array, others: Array, pairs: sparse.csr_array) -> Array:
         """How much further each node is from its neighbours than from nodes at large."""
@@ -231,7 +228,7 @@ class ColumnPhrases:
 
     def _neighbour_phrase(self, index: int, node: int) -> str:
         column, rows = self._columns[index], self._listed[index]
-        around, noun = _neighbours(self._subject, node), "neighbour"
+        around, noun = _neighbours(self._analysed, node), "neighbour"
         if rows is not None and not rows[around].all():
             around, noun = around[rows[around]], "listed neighbour"
         theirs = column.values[around]

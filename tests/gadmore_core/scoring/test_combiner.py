@@ -3,15 +3,15 @@ import pytest
 import torch
 
 from gadmore_core.evidence import NUM_TRAITS, SIGNALS, by_kind
-from gadmore_core.scoring import EvidenceRouter, RouterSettings, lesson_from, train_router
-from gadmore_core.scoring._router import pieces
+from gadmore_core.scoring import Combiner, CombinerSettings, sample_of_task, train_combiner
+from gadmore_core.scoring._combiner import pieces
 
 NAMES = list(SIGNALS)
 TRAITS = np.zeros(NUM_TRAITS, dtype=np.float32)
 
 
 def new_router(seed=0, **settings):
-    return EvidenceRouter(RouterSettings(**settings), torch.Generator().manual_seed(seed))
+    return Combiner(CombinerSettings(**settings), torch.Generator().manual_seed(seed))
 
 
 def random_signals(seed, count=200):
@@ -48,14 +48,14 @@ def test_more_of_a_signal_always_raises_the_score(name):
 
 
 def test_the_router_learns_which_evidence_to_trust_on_which_graph():
-    rng, lessons = np.random.default_rng(0), []
+    rng, samples = np.random.default_rng(0), []
     telling = {-1: NAMES.index("tight_ring"), 1: NAMES.index("unlike_neighbours")}
     for trait in [-1, 1] * 5:
-        signals, labels = random_signals(len(lessons), 500) / 3, np.arange(500) < 50
+        signals, labels = random_signals(len(samples), 500) / 3, np.arange(500) < 50
         signals[labels, telling[trait]] += 3
-        lessons.append(lesson_from(signals, TRAITS + trait, labels, rng))
+        samples.append(sample_of_task(signals, TRAITS + trait, labels, rng))
     router = new_router(members=1, steps=150)
-    train_router(router, lessons, torch.Generator().manual_seed(0))
+    train_combiner(router, samples, torch.Generator().manual_seed(0))
     for trait in telling:
         scores = router.contributions(3 * np.eye(len(NAMES), dtype=np.float32), TRAITS + trait).sum(
             1

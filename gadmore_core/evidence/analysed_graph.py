@@ -1,6 +1,5 @@
-"""A user's graph with all that can be derived from it before a model looks at it."""
+"""A graph, and all that can be derived from it before a model looks at it."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +10,20 @@ from data_contracts.memory import check_graph_fits
 from gadmore_core.evidence.behaviour import Behaviour, behaviour_of
 from gadmore_core.features import Attributes, Peers, attributes_of, listed_nodes, plain_matrix
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
+from gadmore_core.paper.options import PaperOptions
 
 
-class Subject:
-    def __init__(self, graph: Graph) -> None:
+class AnalysedGraph:
+    """The input of every method. Each part is derived when it is first asked for, and only once.
+
+    Args:
+        graph: The graph, without labels.
+        options: The paper's special treatment of some of its graphs. Only its suite gives any.
+    """
+
+    def __init__(self, graph: Graph, options: PaperOptions | None = None) -> None:
         check_graph_fits(graph.num_nodes, graph.num_edges)
-        self.graph = graph
+        self.graph, self.options = graph, options or PaperOptions()
         self.peers = Peers(graph.num_nodes, graph.records.peer_group)
 
     @cached_property
@@ -41,16 +48,6 @@ class Subject:
     def as_matrices(self) -> Graph:
         """The graph for a method that takes one full matrix of attributes and behaviour."""
         x = plain_matrix(self.attributes, self.adjacency)
-        if self.behaviour.measures:
-            x = np.column_stack([x, *self.behaviour.columns()])  # only tables have behaviour
+        if features := [signal.feature() for signal in self.behaviour.signals if signal.feature]:
+            x = np.column_stack([x, *features])  # Only tables have behaviour, and theirs is dense.
         return self.graph if x is self.graph.x else Graph(x=x, edge_index=self.graph.edge_index)
-
-
-@dataclass(frozen=True)
-class Assessment:
-    """A method's verdict. Every array has an entry for each node."""
-
-    scores: Array  # higher is more anomalous
-    parts: dict[str, Array] = field(default_factory=dict)  # by kind of evidence; they add up
-    signals: dict[str, Array] = field(default_factory=dict)  # some kinds' parts, split further
-    triangles: Array | None = None

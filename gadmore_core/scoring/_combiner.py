@@ -1,8 +1,8 @@
 """A mixture of anomaly patterns over the signals, weighted for each graph and for each node.
 
-A pattern is one way of being anomalous: a weighted sum of calibrated signals. The graph's traits
-set how likely each pattern is and how far it trusts each signal. A log-sum-exp over the patterns
-then lets each node be judged by those that fit it best.
+A pattern is one way of being anomalous: a weighted sum of calibrated signals. A few statistics of
+the whole graph, called its traits, set how likely each pattern is and how far it trusts each
+signal. A log-sum-exp over the patterns then lets each node be judged by those that fit it best.
 """
 
 from dataclasses import dataclass
@@ -25,20 +25,20 @@ _BLOCK_WIDTH = 64
 
 
 @dataclass(frozen=True, kw_only=True)
-class RouterSettings(Settings):
+class CombinerSettings(Settings):
     members: int = bounded(4, 1, 64)  # trained apart and averaged
     patterns: int = bounded(8, 1, 256)
     width: int = bounded(16, 1, 1024)
     steps: int = bounded(1500, 10, 1_000_000)
     learning_rate: float = bounded(0.04, 1e-6, 1.0)
     # Real graphs are less tidy than generated ones. Noise, in standard deviations, keeps the
-    # router from relying on fine distinctions that would not carry over.
+    # combiner from relying on fine distinctions that would not carry over.
     signal_noise: float = bounded(0.6, 0.0, 10.0)
     trait_noise: float = bounded(0.3, 0.0, 10.0)
 
 
 class Member(nn.Module):
-    def __init__(self, settings: RouterSettings, rng: torch.Generator) -> None:
+    def __init__(self, settings: CombinerSettings, rng: torch.Generator) -> None:
         super().__init__()
         shape = (settings.patterns, _NUM_PIECES, len(SIGNALS))
         self.raw_weights = nn.Parameter(0.7 * torch.randn(shape, generator=rng) - 3)
@@ -61,11 +61,11 @@ def pieces(signals: Tensor) -> Tensor:
     return torch.cat(parts, dim=-1)
 
 
-class EvidenceRouter(nn.Module):
+class Combiner(nn.Module):
     trait_mean: Tensor
     trait_spread: Tensor
 
-    def __init__(self, settings: RouterSettings, rng: torch.Generator) -> None:
+    def __init__(self, settings: CombinerSettings, rng: torch.Generator) -> None:
         super().__init__()
         self.settings = settings
         self.members = nn.ModuleList(Member(settings, rng) for _ in range(settings.members))

@@ -1,0 +1,53 @@
+"""The evidence table: one row for each node, and one column for each signal.
+
+Scoring reads the signals' surprises, learning reads those and their features, and a reason is the
+phrase of the signal that added most. So the three cannot disagree about what was seen.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from data_contracts.graph import Array
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signal:
+    """One thing that is measured of every node. Each array is `[num_nodes]`."""
+
+    name: str
+    kind: str
+    # How unusual the value is in this graph. Higher is more suspicious, and a typical node has 0.
+    # It is NaN for a signal of attributes where the node table leaves the node out.
+    surprise: Array
+    # In the user's units, or NaN where it does not apply. None if it was not asked for.
+    value: Array | None
+    # The facts about some nodes in words, or None for a node of which there is nothing to tell.
+    phrases: Callable[[Array], Sequence[str | None]]
+    # For a node, the positions of the events that its value was measured on.
+    events: Callable[[int], Array]
+    # The value on a scale that suits a learner, if it says more than the surprise.
+    feature: Callable[[], Array] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvidenceTable:
+    signals: dict[str, Signal]  # by name
+    # A few statistics of the whole graph, such as its homophily. They set the signals' weights.
+    traits: Array
+    popularity_weight: Array | float  # how much it counts that a node has many neighbours
+    triangles: Array  # [num_nodes]
+    attributes: Sequence[Array]  # each [num_nodes, columns]; without columns unless asked for
+
+    def of_kind(self, kind: str) -> list[Signal]:
+        return [signal for signal in self.signals.values() if signal.kind == kind]
+
+    def surprises(self, names: Iterable[str]) -> Array:
+        """`[num_nodes, len(names)]`."""
+        return np.stack([self.signals[name].surprise for name in names]).T
+
+    def features(self) -> Array:
+        """`[num_nodes, columns]`: the attributes and the measures of behaviour, for learning."""
+        own = (signal.feature() for signal in self.signals.values() if signal.feature)
+        return np.column_stack([*self.attributes, *own])
