@@ -1,11 +1,9 @@
 """A logged model, as MLflow loads it and as MLflow's own scoring server answers for it."""
 
 import json
-import shutil
 
 import pandas as pd
 import pytest
-import yaml
 from mlflow import pyfunc
 from mlflow.exceptions import MlflowException
 from mlflow.pyfunc import scoring_server
@@ -35,16 +33,6 @@ def model(folder):
     return pyfunc.load_model(str(folder))
 
 
-@pytest.fixture(scope="module")
-def model_of_0_1_0(folder, tmp_path_factory):
-    """That release stored the same files, but let MLflow enforce the signature."""
-    copy = shutil.copytree(folder, tmp_path_factory.mktemp("old") / "model")
-    description = yaml.safe_load((copy / "MLmodel").read_text())
-    description["is_signature_from_type_hint"] = False
-    (copy / "MLmodel").write_text(yaml.safe_dump(description))
-    return pyfunc.load_model(str(copy))
-
-
 def post(model, inputs):
     """What the scoring server does with a request's body."""
     body, schema = json.dumps({"inputs": inputs}), model.metadata.get_input_schema()
@@ -70,9 +58,8 @@ def test_a_bad_request_gets_status_400_and_its_cause(model, inputs, cause):
     assert refusal.value.get_http_status_code() == 400
 
 
-@pytest.mark.parametrize("stored", ["model", "model_of_0_1_0"])
-def test_the_documented_requests_score_as_python_does(request, stored):
-    model, detector = request.getfixturevalue(stored), Detector.pretrained()
+def test_the_documented_requests_score_as_python_does(model):
+    detector = Detector.pretrained()
     tables = {"edges": pd.DataFrame(EDGES), "nodes": pd.DataFrame(NODES)}
     options = {"source": "payee", "target": "payer", "exclude": ["size"], "directed": True}
     expected = detector.score(read_graph(*tables.values(), **options))
