@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -14,7 +17,7 @@ from gadmore_core.reading import read_labelled_graph
 from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 from tests.support import by_node, planted_graph
 
-REFERENCE = [[0.051, 0.2467, 0.4869, 0.2192, 0.1854], [0.0562, 0.2126, 0.3651, 0.1381, 0.2466]]
+REFERENCE = Path(__file__).with_name("reference_parts.csv")
 BRIEF = {
     "num_tasks": 3,
     "router.members": 1,
@@ -38,23 +41,24 @@ def test_the_bundled_weights_are_small_and_have_the_default_settings():
     assert load_model(BUNDLED_WEIGHTS).settings == create_method("gadmore-plus").settings
 
 
-def test_the_bundled_detector_still_gives_its_reference_scores(detector):
+def test_the_bundled_detector_still_gives_each_node_its_reference_scores(detector, tmp_path):
     """Catches a signal that changed under weights trained for the old one. It says nothing about
-    accuracy. After `make weights`, replace the numbers with the ones that the failure shows."""
+    accuracy. After `make weights`, replace the reference with the file that the failure names."""
     node = np.arange(200)
     table = np.sin(np.outer(node + 1, np.arange(1, 7)) ** 1.5 % 7)
     words = (np.outer(node + 3, np.arange(150) + 2) ** 2 % 211 < 15) * 1.0
     ring = np.array(np.triu_indices(8, k=1)) * 11
     edge_index = np.hstack([[node, (node * 7 + 1) % 200], [node, (node + 1) % 200], ring])
-    found = [
-        detector.score(Graph(x=x, edge_index=edge_index))[list(KINDS)]
-        .abs()
-        .mean()
-        .round(4)
-        .tolist()
-        for x in (table, words)
-    ]
-    assert found == [pytest.approx(row, abs=2e-3) for row in REFERENCE]
+    scores = {
+        name: detector.score(Graph(x=x, edge_index=edge_index)).set_index("node_id").sort_index()
+        for name, x in {"table": table, "words": words}.items()
+    }
+    reference = pd.read_csv(REFERENCE, index_col=["graph", "node_id"])
+    found = pd.concat(scores, names=["graph"])[reference.columns]
+    found.round(5).to_csv(tmp_path / REFERENCE.name)
+    assert found.to_numpy() == pytest.approx(reference.to_numpy(), abs=2e-3), (
+        tmp_path / REFERENCE.name
+    )
 
 
 @pytest.mark.parametrize(
