@@ -12,6 +12,8 @@ from data_contracts.wording import counted, printable
 if TYPE_CHECKING:
     import pandas as pd
 
+    from gadmore_core.evaluation.past_cases import Cases
+
 _TOP_ROWS = 10
 
 
@@ -41,11 +43,49 @@ def print_top_rows(scores: "pd.DataFrame") -> None:
     for row, ring in zip(top.itertuples(), top["group_id"].fillna(0), strict=True):
         cells = (str(row.rank), str(row.node_id), f"{row.score:.1f}", str(ring or ""), row.reason)
         table.add_row(*(Text(printable(cell)) for cell in cells))
+    _print_table(table)
+    rings = counted(scores["group_id"].nunique(), "ring")
+    print(f"{scores['flagged'].sum():,} of {counted(len(scores), 'node')} flagged; {rings}.")
+
+
+def print_evaluation(table: "pd.DataFrame", cases: "Cases", num_nodes: int) -> None:
+    """`table` is what `evaluation_table` returns for these cases."""
+    judged, anomalous = len(cases.nodes), int(cases.labels.sum())
+    print(
+        f"Judged {judged:,} of {counted(num_nodes, 'node')}: {anomalous:,} anomalous and "
+        f"{judged - anomalous:,} normal. No ranking has seen their labels."
+    )
+    if cases.num_absent:
+        print(f"Left out {counted(cases.num_absent, 'label')} for ids that are not in the graph.")
+    print("Figures are in percent, with 95% intervals. A top counts only the judged nodes.\n")
+    shown = table.assign(
+        cell=[
+            f"{100 * r.value:.1f} ({100 * r.low:.0f}-{100 * r.high:.0f})"
+            for r in table.itertuples()
+        ],
+        title=table["ranking"].where(
+            table["role"] == "detector", table["role"] + ": " + table["ranking"]
+        ),
+    )
+    for group in ("au", "precision", "recall"):
+        own = shown[shown["metric"].str.startswith(group)]
+        headings = [Column(_heading(metric), justify="right") for metric in own["metric"].unique()]
+        lines = Table("Ranking", *headings, box=None, pad_edge=False)
+        for title, row in own.groupby("title", sort=False):
+            lines.add_row(str(title), *row["cell"])
+        _print_table(lines)
+
+
+def _heading(metric: str) -> str:
+    name, _, top = metric.partition("@")
+    return f"{name.capitalize()}, top {int(top):,}" if top else name.upper()
+
+
+def _print_table(table: Table) -> None:
+    """In a pipe or a log, no line is wrapped."""
     console = Console()
     if not console.is_terminal:
         console.width = 1000
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().split("\n")))
-    rings = counted(scores["group_id"].nunique(), "ring")
-    print(f"{scores['flagged'].sum():,} of {counted(len(scores), 'node')} flagged; {rings}.")

@@ -2,37 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
 from data_contracts.graph import Graph
+from data_contracts.wording import listed
 from gadmore_core.epochs import EpochListener
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.findings import findings_table
+from gadmore_core.findings import Examination, evidence_frame
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
 from gadmore_core.reading import read_graph
-from gadmore_core.scoring.assessment import Assessment
 
 if TYPE_CHECKING:
-    from gadmore_core.learning import KnownNodes, Labels
+    from gadmore_core.learning import Labels
 
 BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "gadmore-plus.safetensors"
-
-
-class _Adaptation(NamedTuple):
-    analysed: AnalysedGraph
-    assessment: Assessment
-    known: "KnownNodes"
 
 
 class Detector:
     """Ranks the nodes of graphs that it has never seen. Start from `pretrained`."""
 
-    def __init__(self, method: Method[Any], adaptation: _Adaptation | None = None) -> None:
+    def __init__(self, method: Method[Any], adaptation: Examination | None = None) -> None:
         self._method = method
         self._adaptation = adaptation
 
@@ -51,7 +45,15 @@ class Detector:
         settings: Mapping[str, Any] | None = None,
         on_epoch: EpochListener | None = None,
     ) -> Self:
-        """Train on source graphs, without labels. `settings` replaces defaults by dotted name."""
+        """Train a new detector, without labels.
+
+        Args:
+            graphs: The source graphs, each a `Graph` or anything that `read_graph` takes.
+            method: `gadmore-plus`, or the paper's model `gadmore`.
+            seed: The same seed and graphs give the same detector.
+            settings: Changes to the method's defaults, by dotted name.
+            on_epoch: Is told of the progress after each step.
+        """
         if not graphs:
             raise InvalidDataError("training needs at least one graph")
         trained = create_method(method, settings)
@@ -61,9 +63,11 @@ class Detector:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Open the model file at `path`. No code from the file is run."""
         return cls(load_model(Path(path)))
 
     def save(self, path: str | Path) -> None:
+        """Write one safetensors file to `path`, which `load` opens."""
         if self._adaptation is not None:
             raise UserError(
                 "a model file cannot hold an adaptation, which belongs to one graph; "
@@ -74,34 +78,73 @@ class Detector:
     def score(self, graph: Any, *, top: int | None = None) -> pd.DataFrame:
         """One row for each node, most anomalous first. A higher score is more anomalous.
 
-        `graph` is a `Graph`, or anything that `read_graph` takes. `top` flags that many nodes, in
-        place of the usual rule.
+        Args:
+            graph: A `Graph`, or anything that `read_graph` takes.
+            top: Flag this many nodes, in place of the usual rule.
         """
         if top is not None and top < 0:
             raise InvalidSettingError(f"top must be 0 or more, not {top}")
+        return self.examine(graph).scores(top)
+
+    def evidence(self, graph: Any, *, values: bool = False) -> pd.DataFrame:
+        """`node_id` and one column for each signal, with a row for each node in order of id.
+
+        Args:
+            graph: A `Graph`, or anything that `read_graph` takes.
+            values: Give what was measured, in the user's units. The default is each value's
+                surprise, which is 0 for a typical node and higher for a more suspicious one.
+        """
+        analysed = AnalysedGraph(_as_graph(graph))
+        table = self._method.evidence(analysed, in_full=values)
+        return evidence_frame(table, analysed.graph.node_ids, values=values)
+
+    def events_behind(self, graph: Any, node_id: Any, signal: str) -> pd.DataFrame:
+        """The rows of `graph.events()` that one cell of the evidence was measured on.
+
+        Args:
+            graph: A `Graph`, or anything that `read_graph` takes.
+            node_id: The cell's row.
+            signal: The name of the cell's column.
+        """
+        from gadmore_core.learning import positions_of
+
+        graph = _as_graph(graph)
+        (node,) = positions_of([node_id], graph.node_ids)
+        if node < 0:
+            raise InvalidDataError(f"the graph has no node {node_id!r}")
+        signals = self._method.evidence(AnalysedGraph(graph), in_full=False).signals
+        if signal not in signals:
+            raise InvalidSettingError(
+                f"there is no signal {signal!r}; choose from {listed(signals, 80)}"
+            )
+        return graph.events().iloc[signals[signal].events(node)]
+
+    def examine(self, graph: Any) -> Examination:
+        """Score `graph` once, for a caller who wants both its `scores()` and its `evidence()`."""
         graph = _as_graph(graph)
         if self._adaptation is None:
             analysed = AnalysedGraph(graph)
-            return findings_table(analysed, self._method.assess(analysed), top)
-        analysed, assessment, known = self._adaptation
-        if not graph.same_as(analysed.graph):
+            return Examination(analysed, self._method.assess(analysed))
+        if not graph.same_as(self._adaptation.analysed.graph):
             raise UserError(
                 "this detector was adapted to another graph; adapt it to this one first"
             )
-        return findings_table(analysed, assessment, top, known)
+        return self._adaptation
 
     def adapt(self, graph: Any, labels: "Labels") -> Self:
         """A new detector for this graph, which has learned from these labels and no earlier ones.
 
-        `labels` maps node ids to 1 (anomalous) or 0 (normal), or is a table with the columns
-        `node_id` and `label`, as `read_labels` returns. One class alone is enough.
+        Args:
+            graph: A `Graph`, or anything that `read_graph` takes.
+            labels: Maps node ids to 1 (anomalous) or 0 (normal), or is a table with the columns
+                `node_id` and `label`, as `read_labels` returns. One class alone is enough.
         """
         from gadmore_core.learning import known_nodes
 
         analysed = AnalysedGraph(_as_graph(graph))
         known = known_nodes(labels, analysed.graph.node_ids)
         assessment = self._method.assess(analysed, known)
-        return type(self)(self._method, _Adaptation(analysed, assessment, known))
+        return type(self)(self._method, Examination(analysed, assessment, known))
 
 
 def _as_graph(graph: Any) -> Graph:

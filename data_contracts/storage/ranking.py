@@ -1,6 +1,7 @@
-"""The table of scores as a file for its user: CSV, TSV, Parquet or Excel, by extension."""
+"""The tables of scores and of evidence as files: CSV, TSV, Parquet or Excel, by extension."""
 
 import io
+from csv import writer
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-RANKING = Format("ranking", 1)
+RANKING, EVIDENCE = Format("ranking", 1), Format("evidence", 1)
 RANKING_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx")
 
 _MAX_WORKBOOK_ROWS = 1_048_575
@@ -27,7 +28,8 @@ def check_ranking_fits(path: Path, num_rows: int) -> None:
         )
 
 
-def write_ranking(path: Path, scores: "pd.DataFrame") -> None:
+def write_ranking(path: Path, scores: "pd.DataFrame", stored_as: Format = RANKING) -> None:
+    """Write a table whose first column is `node_id`. Only Parquet records its format."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -36,13 +38,18 @@ def write_ranking(path: Path, scores: "pd.DataFrame") -> None:
     extension = path.suffix.lower()
     with atomic_file(path) as scratch:
         if extension == ".parquet":
-            stamped = table.replace_schema_metadata({**table.schema.metadata, **RANKING.stamp})
-            pq.write_table(stamped, scratch, use_dictionary=["reason"])
+            stamped = table.replace_schema_metadata({**table.schema.metadata, **stored_as.stamp})
+            pq.write_table(stamped, scratch, use_dictionary=_text_of(table))
         elif extension == ".xlsx":
             scratch.write_bytes(_workbook(table))
         else:
             with pa.output_stream(scratch, "gzip" if extension == ".gz" else None) as stream:
                 _write_text(stream, table, "\t" if extension == ".tsv" else ",")
+
+
+def _text_of(table: "pa.Table") -> list[str]:
+    """The columns of sentences, which are long and repeat."""
+    return [name for name in table.column_names if name == "reason"]
 
 
 def _write_text(stream: "pa.NativeFile", table: "pa.Table", separator: str) -> None:
@@ -61,7 +68,9 @@ def _write_text(stream: "pa.NativeFile", table: "pa.Table", separator: str) -> N
         csv.write_csv(pa.table(columns, table.column_names), sink, options)
         return sink.getvalue()
 
-    stream.write(f"{separator.join(table.column_names)}\n".encode())
+    header = io.StringIO()  # A signal's name may hold a user's column name, and so a separator.
+    writer(header, delimiter=separator, lineterminator="\n").writerow(table.column_names)
+    stream.write(header.getvalue().encode())
     parts = [table.slice(start, _ROWS_PER_PART) for start in range(0, len(table), _ROWS_PER_PART)]
     for first in range(0, len(parts), _PARTS_AT_ONCE):
         for content in in_threads(spelled, parts[first : first + _PARTS_AT_ONCE], len(table)):
@@ -79,7 +88,8 @@ def _workbook(table: "pa.Table") -> bytes:
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
         sheet.freeze_panes(1, 1)
         sheet.set_column(0, table.num_columns, 14)
-        sheet.set_column(*[table.column_names.index("reason")] * 2, 100)
+        for name in _text_of(table):
+            sheet.set_column(*[table.column_names.index(name)] * 2, 100)
         sheet.write_row(0, 0, table.column_names, workbook.add_format({"bold": True}))
         table = table.set_column(0, "node_id", table["node_id"].cast(pa.string()))
         rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())

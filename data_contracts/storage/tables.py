@@ -132,3 +132,9 @@ CURVATURE = TableContract(
     Format("curvature", 1),
     {"detector": pa.string(), **dict.fromkeys(("curvature", "auroc", "auprc"), pa.float64())},
 )
+EVALUATION = TableContract(
+    Format("evaluation", 1),
+    dict.fromkeys(("role", "ranking", "metric"), pa.string())
+    | dict.fromkeys(("value", "low", "high"), pa.float64()),
+    key=("role", "ranking", "metric"),
+)

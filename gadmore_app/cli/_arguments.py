@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from data_contracts.read_options import ReadOptions, flag_of
@@ -28,6 +29,24 @@ def add_suite(parser: argparse.ArgumentParser, text: str) -> None:
         choices=SUITES,
         default=DEFAULT_SUITE,
         help=f"{text} (default: %(default)s)",
+    )
+
+
+def add_graph_and_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "graph",
+        type=Path,
+        metavar="GRAPH_OR_EDGES",
+        help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet or "
+        "Excel), or a graph file (.mat, .npz, .mtx, .pt, .pt.zip or .graphml)",
+    )
+    parser.add_argument(
+        "--nodes", type=Path, metavar="FILE", help="a table with a row for each node"
+    )
+    parser.add_argument(
+        "--model",
+        metavar="PATH|URI",
+        help="a model file, or an MLflow runs:/ or models:/ URI (default: the bundled detector)",
     )
 
 

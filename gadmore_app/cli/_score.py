@@ -3,10 +3,16 @@
 import argparse
 from pathlib import Path
 
-from data_contracts.errors import InvalidDataError
-from data_contracts.storage.ranking import RANKING_EXTENSIONS, check_ranking_fits, write_ranking
+from data_contracts.errors import InvalidDataError, UserError
+from data_contracts.storage.ranking import (
+    EVIDENCE,
+    RANKING_EXTENSIONS,
+    check_ranking_fits,
+    write_ranking,
+)
 from gadmore_app.cli._arguments import (
     Commands,
+    add_graph_and_model,
     add_reading,
     natural_number,
     new_command,
@@ -18,22 +24,12 @@ from gadmore_app.cli._outputs import check_output, writing
 def add_score(commands: Commands) -> None:
     summary = "rank the nodes of your own graph, most suspicious first, and say why"
     score = new_command(commands, "score", summary, _score)
+    add_graph_and_model(score)
     score.add_argument(
-        "graph",
+        "--labels",
         type=Path,
-        metavar="GRAPH_OR_EDGES",
-        help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet or "
-        "Excel), or a graph file (.mat, .npz, .mtx, .pt, .pt.zip or .graphml)",
-    )
-    for flag, text in {
-        "--nodes": "a table with a row for each node",
-        "--labels": "reviewed nodes to learn from: an id, and 1 for anomalous or 0 for normal",
-    }.items():
-        score.add_argument(flag, type=Path, metavar="FILE", help=text)
-    score.add_argument(
-        "--model",
-        metavar="PATH|URI",
-        help="a model file, or an MLflow runs:/ or models:/ URI (default: the bundled detector)",
+        metavar="FILE",
+        help="reviewed nodes to learn from: an id, and 1 for anomalous or 0 for normal",
     )
     score.add_argument(
         "-o",
@@ -41,6 +37,12 @@ def add_score(commands: Commands) -> None:
         type=Path,
         metavar="FILE",
         help=f"write every node's row here: {', '.join(RANKING_EXTENSIONS)}",
+    )
+    score.add_argument(
+        "--evidence",
+        type=Path,
+        metavar="FILE",
+        help="write every signal's surprise for every node here, in the same formats",
     )
     score.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a self-contained page of the cases"
@@ -56,10 +58,14 @@ def add_score(commands: Commands) -> None:
 
 
 def _score(arguments: argparse.Namespace) -> None:
-    output, report = arguments.output, arguments.report
+    output, evidence, report = arguments.output, arguments.evidence, arguments.report
     inputs = (arguments.graph, arguments.nodes, arguments.labels, arguments.model)
     if output:
         check_output(output, "-o", RANKING_EXTENSIONS, inputs)
+    if evidence:
+        check_output(evidence, "--evidence", RANKING_EXTENSIONS, inputs)
+        if output and output.resolve() == evidence.resolve():
+            raise UserError(f"-o and --evidence both name {output}; give each a file of its own")
     if report:
         check_output(report, "--report", (".html", ".htm"), inputs)
 
@@ -71,8 +77,8 @@ def _score(arguments: argparse.Namespace) -> None:
 
         labels = arguments.labels and read_labels(arguments.labels, encoding=arguments.encoding)
         graph = read_graph(arguments.graph, arguments.nodes, **reading_options(arguments))
-    if output:
-        check_ranking_fits(output, graph.num_nodes)
+    for path in filter(None, (output, evidence)):
+        check_ranking_fits(path, graph.num_nodes)
     if labels is not None:
         graph.audit.read.append(
             f"{arguments.labels.name}: {labels['label'].sum():,} reviewed as anomalous and "
@@ -89,7 +95,12 @@ def _score(arguments: argparse.Namespace) -> None:
                 detector = detector.adapt(graph, labels)
             except InvalidDataError as error:
                 raise InvalidDataError(f"{arguments.labels}: {error}") from error
-        scores = detector.score(graph, top=arguments.top)
+        examination = detector.examine(graph)
+        scores = examination.scores(arguments.top)
+    if evidence:
+        with step("Writing the evidence"), writing(evidence):
+            write_ranking(evidence, examination.evidence(), EVIDENCE)
+    del examination, detector  # The report needs their memory.
     if output:
         with step("Writing the scores"), writing(output):
             write_ranking(output, scores)
@@ -101,4 +112,6 @@ def _score(arguments: argparse.Namespace) -> None:
 
     print_top_rows(scores)
     print(f"Scores: {output}" if output else "Add -o scores.csv to keep every row.")
+    if evidence:
+        print(f"Evidence: {evidence}")
     print(f"Report: {report}" if report else "Add --report report.html to see the cases.")

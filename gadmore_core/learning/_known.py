@@ -31,7 +31,7 @@ def known_nodes(labels: Labels, node_ids: pd.Index, limit: int = MAX_KNOWN_NODES
         labels = labels.set_index("node_id")["label"]
     checked: dict[int, bool] = {}
     pairs = list(labels.items())
-    positions = _positions([node for node, _ in pairs], node_ids)
+    positions = positions_of([node for node, _ in pairs], node_ids)
     for (node, label), position in zip(pairs, positions, strict=True):
         if position < 0:
             raise InvalidDataError(
@@ -54,8 +54,11 @@ def known_nodes(labels: Labels, node_ids: pd.Index, limit: int = MAX_KNOWN_NODES
     return KnownNodes(np.array(list(checked)), np.array(list(checked.values())))
 
 
-def _positions(nodes: list[Any], node_ids: pd.Index) -> Array:
-    """Ids match as text, since a CSV file cannot say whether 17 is a number. -1 if unknown."""
+def positions_of(nodes: list[Any], node_ids: pd.Index) -> Array:
+    """Each of these ids' position among `node_ids`, or -1.
+
+    Ids match as text, since a CSV file cannot say whether 17 is a number.
+    """
     spelled = node_ids.map(str) if node_ids.dtype == object else node_ids.astype(str)
     if not spelled.is_unique:
         return node_ids.get_indexer(pd.Index(nodes, dtype=object, tupleize_cols=False))

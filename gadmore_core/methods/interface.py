@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array, Graph, Matrix
 from gadmore_core.epochs import EpochListener
+from gadmore_core.evidence import EvidenceTable
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import levelled_scores
 from gadmore_core.paper.options import PaperOptions
@@ -78,6 +79,10 @@ class Method(ABC, Generic[MethodSettings]):
             known: Some of its labels, for a method that can learn from them.
             prepared: The result of `prepare`, if a cache has it. It only saves time.
         """
+
+    def evidence(self, analysed: AnalysedGraph, *, in_full: bool = True) -> EvidenceTable:
+        """Every signal that the method weighs. Without `in_full`, it has the surprises alone."""
+        raise InvalidSettingError(f"the method {self.name} has no table of evidence")
 
     @abstractmethod
     def state(self) -> dict[str, Array]:

@@ -21,14 +21,6 @@ PAYMENTS, ACCOUNTS = EXAMPLE
 TABLES = (PAYMENTS, "--nodes", ACCOUNTS)
 
 
-@pytest.fixture
-def gadmore(capsys, tmp_path, monkeypatch):
-    """Runs the command in this process, and gives its exit status and its output."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-    return lambda *arguments: (main(list(map(str, arguments))), capsys.readouterr())
-
-
 @pytest.fixture(scope="module")
 def expected():
     return Detector.pretrained().score(read_graph(PAYMENTS, nodes=ACCOUNTS))
@@ -186,3 +178,21 @@ def test_every_inference_in_the_audit_names_a_flag_that_exists(gadmore, capsys):
     flags = set(re.findall(r"--[\w-]+", capsys.readouterr().out))
     assert len(lines) >= 7
     assert all({*re.findall(r"--[\w-]+", line)} & flags for line in lines)
+
+
+def test_the_evidence_file_holds_what_python_returns(gadmore):
+    expected = Detector.pretrained().evidence(read_graph(*EXAMPLE))
+    for name in ("e.parquet", "e.csv", "e.xlsx"):
+        assert gadmore("score", *TABLES, "--evidence", name)[0] == 0
+    assert_frame_equal(pd.read_parquet("e.parquet"), expected)
+    types = expected.dtypes.to_dict()
+    for table in (
+        pd.read_csv("e.csv", dtype=types),
+        pd.read_excel("e.xlsx", dtype=types, engine="openpyxl"),
+    ):
+        assert_frame_equal(table, expected, atol=1e-5)
+
+
+def test_scores_and_evidence_cannot_overwrite_each_other(gadmore, tmp_path):
+    status, printed = gadmore("score", *TABLES, "-o", "s.csv", "--evidence", tmp_path / "s.csv")
+    assert status == 2 and "a file of its own" in printed.err

@@ -1,0 +1,49 @@
+"""One graph as a method saw it, from which the tables that users get are made."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from data_contracts.errors import InvalidSettingError
+from gadmore_core.evidence import EvidenceTable
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
+from gadmore_core.findings._table import findings_table
+from gadmore_core.scoring.assessment import Assessment
+
+if TYPE_CHECKING:
+    from gadmore_core.learning import KnownNodes
+
+
+@dataclass(frozen=True)
+class Examination:
+    analysed: AnalysedGraph
+    assessment: Assessment
+    known: "KnownNodes | None" = None  # the labels that the method learned from
+
+    def scores(self, top: int | None = None) -> pd.DataFrame:
+        """The table of scores. `top` flags that many nodes, in place of the usual rule."""
+        return findings_table(self.analysed, self.assessment, top, self.known)
+
+    def evidence(self) -> pd.DataFrame:
+        """The surprises that the scores were made of, as `evidence_frame` gives them."""
+        if self.assessment.evidence is None:
+            raise InvalidSettingError("only a gadmore-plus model has a table of evidence")
+        return evidence_frame(self.assessment.evidence, self.analysed.graph.node_ids)
+
+
+def evidence_frame(
+    evidence: EvidenceTable, node_ids: pd.Index, *, values: bool = False
+) -> pd.DataFrame:
+    """`node_id` and a column for each signal. `attrs["kinds"]` gives each signal's kind.
+
+    The columns hold surprises, which are never empty, or with `values` the measured values.
+    """
+    columns = {
+        name: signal.value if values else np.nan_to_num(signal.surprise)
+        for name, signal in evidence.signals.items()
+    }
+    frame = pd.DataFrame({"node_id": node_ids} | columns)
+    frame.attrs["kinds"] = {name: signal.kind for name, signal in evidence.signals.items()}
+    return frame
