@@ -18,6 +18,8 @@ class RowCount:
 
 @dataclass
 class Audit:
+    """Sentences for the user about what was read, inferred, merged, ignored and unmatched."""
+
     read: list[str] = field(default_factory=list)
     inferred: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)

@@ -76,6 +76,7 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 def disk_full(path: Path) -> DiskFullError:
+    """The error to raise when a write to `path` runs out of space."""
     return DiskFullError(
         f"the disk is full at {path}; free some space and run again. Finished work is kept"
     )

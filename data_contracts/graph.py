@@ -101,6 +101,8 @@ class Graph:
 
 @dataclass(frozen=True)
 class LabelledGraph:
+    """A graph and its labels, kept apart so that scoring cannot see the labels."""
+
     graph: Graph
     labels: Array  # [num_nodes], bool, true for an anomaly
 

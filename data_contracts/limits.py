@@ -26,11 +26,13 @@ MAX_KNOWN_NODES = 5000
 def check_limit(
     count: int, limit: int, what: str, advice: str = "split it, or leave some of it out"
 ) -> None:
+    """Refuse input that has more than `limit` of `what`, and end the message with `advice`."""
     if count > limit:
         raise InvalidDataError(f"it has {count:,} {what}, and the limit is {limit:,}; {advice}")
 
 
 def check_graph_size(nodes: int, edges: int) -> None:
+    """Refuse a graph with too many nodes or edges, and say how much memory it would need."""
     needed = gibibytes(scoring_bytes(nodes, edges, links=edges))
     advice = f"it would need about {needed} of memory, so score a part of the graph at a time"
     check_limit(nodes, MAX_NODES, "nodes", advice)
@@ -38,6 +40,7 @@ def check_graph_size(nodes: int, edges: int) -> None:
 
 
 def unpacked_size(path: Path) -> int:
+    """The bytes that the file at `path` holds, after unpacking if it is a zip archive."""
     if path.suffix.lower() == ".mat" or not zipfile.is_zipfile(path):
         return path.stat().st_size
     with zipfile.ZipFile(path) as archive:

@@ -27,6 +27,8 @@ class Zone(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a user's table, with its cells as numbers."""
+
     name: str
     kind: Literal["number", "boolean", "date", "clock", "category", "text"]
     # NaN for an empty cell. Dates are seconds since 1970 in UTC, clock times are seconds since

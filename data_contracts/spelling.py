@@ -29,10 +29,12 @@ def rounded(value: float) -> str:
 
 
 def share(fraction: float) -> str:
+    """A fraction as a percentage. One below 1% keeps two digits, so that it is not shown as 0%."""
     return f"{100 * fraction:.2g}%" if 0 < fraction < 0.01 else f"{fraction:.0%}"
 
 
 def cell(column: Column, value: float) -> str:
+    """One `value` of `column` as text, such as a date or a category's own word."""
     if np.isnan(value):
         return "empty"
     if column.kind == "category":
@@ -49,4 +51,5 @@ def cell(column: Column, value: float) -> str:
 
 
 def named_cell(column: Column, value: float) -> str:
+    """The column's name followed by the value, as in `age 31`."""
     return f"{column.name}{' = ' if column.name[-1].isdigit() else ' '}{cell(column, value)}"

@@ -12,9 +12,11 @@ _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
 
 
 def escaped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put an apostrophe before each cell that a spreadsheet would take for a formula."""
     guarded = pc.replace_substring_regex(cells, f"^({_FORMULA})", r"'\1", max_replacements=1)
     return pc.if_else(pc.match_substring_regex(cells, _NEGATIVE_NUMBER), cells, guarded)
 
 
 def unescaped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Undo `escaped`."""
     return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1", max_replacements=1)

@@ -17,6 +17,7 @@ _WAIT_SECONDS = 120
 
 
 def check_workers(client: Any, prefect_api: str) -> None:
+    """Refuse a Dask cluster that has no worker, or one whose workers differ from this flow."""
     try:
         client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         theirs = client.run(surroundings)
@@ -31,6 +32,7 @@ def check_workers(client: Any, prefect_api: str) -> None:
 
 
 def surroundings() -> dict[str, str]:
+    """The facts about this process that a flow and its workers must agree on."""
     return {
         "machine": socket.gethostname(),
         "GADMORE_HOME": str(home()),
@@ -40,6 +42,7 @@ def surroundings() -> dict[str, str]:
 
 
 def mismatch(ours: dict[str, str], theirs: dict[str, str], prefect_api: str) -> str | None:
+    """Why a worker with the surroundings `theirs` cannot help this flow, or None if it can."""
     for name in sorted(ours.keys() - {"machine"}):
         if theirs[name] != ours[name]:
             return f"has {theirs[name]} as {name}, and the flow has {ours[name]}; make them equal"

@@ -45,6 +45,7 @@ def lock_file(name: str) -> Path:
 
 
 def writable_folder(path: Path, advice: str) -> Path:
+    """Create the folder `path` and try writing in it. An error ends with `advice`."""
     folder = path.expanduser().resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from flows.home import home
 
 
 def tracking_uri() -> str:
+    """The user's own `MLFLOW_TRACKING_URI`, or else the database in the home directory."""
     return os.environ.get("MLFLOW_TRACKING_URI") or database_uri(own_database())
 
 
@@ -19,6 +20,7 @@ def own_database() -> Path:
 
 
 def database_uri(path: Path) -> str:
+    """The address by which MLflow opens the SQLite file at `path`."""
     return f"sqlite:///{quote(path.as_posix(), safe='/: ')}"
 
 
@@ -27,6 +29,7 @@ def artifact_root() -> str:
 
 
 def how_to_view() -> str:
+    """Tell the user where to see a run, or how to start MLflow's page for it."""
     uri = without_credentials(tracking_uri())
     if is_web_address(uri):
         return f"The run is in MLflow at {uri}"

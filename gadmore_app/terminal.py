@@ -36,6 +36,7 @@ def print_audit(audit: Audit) -> None:
 
 
 def print_top_rows(scores: "pd.DataFrame") -> None:
+    """Print the head of a table of scores, and how many nodes and rings were flagged."""
     top = scores.head(_TOP_ROWS)
     numbers = [Column(name, justify="right") for name in ("Rank", "Score", "Ring")]
     node, reason = Column("Node", overflow="fold"), Column("Reason", overflow="fold")

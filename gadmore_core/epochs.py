@@ -5,6 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 
 class Epoch(NamedTuple):
+    """One step of training, with the figures to log for it."""
+
     number: int  # counted from 1
     total: int
     figures: dict[str, float]

@@ -24,11 +24,13 @@ def atomic_file(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write `text` to `path` as UTF-8, whole or not at all."""
     with atomic_file(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
 
 
 def copy_file(source: Path, destination: Path) -> Path:
+    """Copy `source`, whole or not at all, and return `destination`."""
     with atomic_file(destination) as scratch:
         shutil.copyfile(source, scratch)
     return destination

@@ -8,6 +8,8 @@ from data_contracts.errors import InvalidDataError, NewerFormatError
 
 @dataclass(frozen=True)
 class Format:
+    """A kind of stored file, with the newest version that this release writes and reads."""
+
     name: str
     version: int
 

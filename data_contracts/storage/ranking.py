@@ -21,6 +21,7 @@ _ROWS_PER_PART, _PARTS_AT_ONCE = 8192, 16
 
 
 def check_ranking_fits(path: Path, num_rows: int) -> None:
+    """Refuse, before any scoring, a table that would be too long for the file type of `path`."""
     if path.suffix.lower() == ".xlsx" and num_rows > _MAX_WORKBOOK_ROWS:
         raise InvalidDataError(
             f"{path}: a workbook holds {_MAX_WORKBOOK_ROWS:,} rows, and the graph has "

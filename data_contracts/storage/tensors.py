@@ -27,6 +27,7 @@ class TensorFile(NamedTuple):
 
 
 def write_tensors(path: Path, file_format: Format, contents: TensorFile) -> None:
+    """Write `contents` to `path`, stamped with `file_format`."""
     arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
     # One entry, since safetensors orders several at random and equal files should be equal bytes.
     header = json.dumps(contents.description | file_format.stamp, sort_keys=True)
@@ -35,6 +36,7 @@ def write_tensors(path: Path, file_format: Format, contents: TensorFile) -> None
 
 
 def read_tensors(path: Path, file_format: Format) -> TensorFile:
+    """Read the file at `path`, and refuse it unless it has a known version of `file_format`."""
     with reading(path, f"a {file_format.name} file"), safe_open(path, "numpy") as file:
         description = json.loads((file.metadata() or {}).get("gadmore", "{}"))
         file_format.check(description)
@@ -56,6 +58,7 @@ def write_matrices(path: Path, matrices: Mapping[str, Matrix]) -> None:
 
 
 def read_matrices(path: Path) -> dict[str, Matrix]:
+    """Read the dense and sparse matrices at `path`, by name."""
     matrices, description = read_tensors(path, TENSORS)
     for name, shape in description["sparse_shapes"].items():
         parts = tuple(matrices.pop(f"{name}.{part}") for part in _CSR_PARTS)

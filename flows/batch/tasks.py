@@ -39,6 +39,8 @@ class Model:
 
 @dataclass(frozen=True)
 class Job:
+    """What is the same for every graph of one batch."""
+
     model: Model
     top: int | None
     options: dict[str, Any]
@@ -62,6 +64,7 @@ def fetch_model(uri: str | None, run: Run) -> Model:
 
 @task(task_run_name="score {files.name}", **UNCACHED)
 def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
+    """Score one graph's `files`, and record the result in a run below `parent`."""
     with parent.child(files.name, {}) as run:
         run.log_params({"model": job.model.name, "path": files.path})
         start = perf_counter()
@@ -97,6 +100,7 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
 def report(
     job: Job, scored: Sequence[dict[str, Any]], failures: Mapping[str, str], run: Run
 ) -> None:
+    """Sum up the batch in `run`: the graphs that were scored, and why the others failed."""
     sections = [f"Scored by {as_text(job.model.name)}."]
     totals = {"graphs/scored": len(scored), "graphs/failed": len(failures)}
     if failures:

@@ -40,6 +40,7 @@ class Training:
 def model_card(
     training: Training, results: pd.DataFrame, means: pd.DataFrame, decision: Decision
 ) -> str:
+    """The card as Markdown, from the validation `results`, their `means` and the `decision`."""
     changes = ", ".join(f"`{name}={value}`" for name, value in training.changes.items())
     code = code_version()
     facts = [

@@ -50,6 +50,14 @@ def means_of(results: pd.DataFrame) -> pd.DataFrame:
 def decide(
     means: pd.DataFrame, champion: Version | None, weights: str, *, rolled_back: bool
 ) -> Decision:
+    """Compare a new model with the champion.
+
+    Args:
+        means: Both models' mean figures on the validation graphs.
+        champion: The version in service, if there is one.
+        weights: The digest of the new model's file.
+        rolled_back: Whether a user has rolled these weights back before.
+    """
     if champion and champion.tags.get(WEIGHTS_TAG) == weights:
         return Decision("unchanged", f"training gave the same weights as {_named(champion)}")
     if rolled_back:

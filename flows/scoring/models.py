@@ -9,6 +9,7 @@ MLFLOW_SCHEMES = ("runs:/", "models:/")
 
 
 def open_detector(model: str | None) -> Detector:
+    """Open a model file or an MLflow URI. With None, open the bundled detector."""
     with tempfile.TemporaryDirectory() as scratch:
         return Detector.load(model_file(model, Path(scratch)))
 

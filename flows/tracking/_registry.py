@@ -15,6 +15,8 @@ _CHAMPION = "champion"
 
 @dataclass(frozen=True)
 class Version:
+    """One version of a registered model."""
+
     name: str
     number: int
     tags: Mapping[str, str]

@@ -37,6 +37,8 @@ _MAX_NOTE_LENGTH = 8000
 
 
 class GraphUse(NamedTuple):
+    """A graph that a run used, as MLflow records it."""
+
     name: str
     digest: str
     origin: str | None  # a web address or a path, unless this code generated it

@@ -11,6 +11,14 @@ from flows.home import writable_folder
 def check_output(
     path: Path, flag: str, extensions: Sequence[str], inputs: Iterable[str | Path | None]
 ) -> None:
+    """Refuse an output that cannot be written, or that would overwrite an input.
+
+    Args:
+        path: The output.
+        flag: The option that named it, for the message.
+        extensions: Those that it may have. With none, any is allowed.
+        inputs: The command's input files.
+    """
     for given in filter(None, inputs):
         # By identity, which sees through links and through a disk that ignores letter case.
         if path.exists() and Path(given).exists() and path.samefile(given):
@@ -24,6 +32,7 @@ def check_output(
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a message for the user."""
     try:
         yield
     except OSError as error:

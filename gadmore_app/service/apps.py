@@ -22,6 +22,8 @@ def mlflow_app() -> ASGIApp:
 
 
 def same_origin_only(app: ASGIApp) -> ASGIApp:
+    """Wrap `app` so that it refuses requests that another site's page has made."""
+
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or _is_own(Headers(scope=scope)):
             await app(scope, receive, send)

@@ -21,6 +21,7 @@ def mark(role: str) -> dict[str, str]:
 
 
 def stop_children(role: str) -> None:
+    """Stop the processes that this one started for `role`, with all that they started."""
     own = mark(role)[_MARK]
     _stop([process for process, found in _marked() if found == own])
 

@@ -59,6 +59,7 @@ class PrototypeNetwork(nn.Module):
 
 
 def prototype_scores(residuals: Tensor, normal: Tensor, anomalous: Tensor, beta: float) -> Tensor:
+    """Higher for residuals near the `anomalous` prototype, and far from the `normal` one."""
     unit = unit_rows(residuals)
     return (unit @ unit_rows(anomalous)).exp() + beta * (-unit @ unit_rows(normal)).exp()
 

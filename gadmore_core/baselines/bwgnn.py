@@ -45,6 +45,7 @@ class WaveletNetwork(nn.Module):
 
 
 def wavelet_view(graph: Source) -> tuple[Source, Operator]:
+    """The graph, with the normalised adjacency that the wavelet filters are built from."""
     return graph, graph.operator(symmetrically_normalised(blocks.with_one_loop(graph.adjacency)))
 
 

@@ -27,6 +27,8 @@ class Cases(NamedTuple):
 
 
 class Ranking(NamedTuple):
+    """One way to order the judged nodes."""
+
     role: str  # DETECTOR, CONTROL or EVIDENCE
     name: str
     steps: Steps

@@ -18,6 +18,7 @@ _MAX_NEIGHBOURS = 256
 
 
 def feature_phrases(analysed: AnalysedGraph) -> "WordPhrases | ColumnPhrases":
+    """Choose how to describe the graph's attributes: as words, or as a table's columns."""
     graph = analysed.graph
     columns = graph.records.node_columns
     if is_bag_of_words(graph.x):
@@ -94,6 +95,8 @@ class WordPhrases:
 
 
 class ColumnPhrases:
+    """Describes a node by the `columns` in which it differs most from its peers."""
+
     def __init__(self, analysed: AnalysedGraph, columns: Sequence[Column]) -> None:
         self._analysed, self._columns = analysed, columns
         self._typical = [analysed.peers.typical(column.values) for column in columns]

@@ -8,6 +8,7 @@ from gadmore_core.evidence._vectors import lengths, log_size
 
 
 def attribute_signals(profiles: Profiles) -> dict[str, Array]:
+    """The signals of the kind `attributes`, before calibration. Each is `[num_nodes]`."""
     return {
         "magnitude": log_size(profiles.magnitude),
         "distance_from_centre": log_size(lengths(profiles.components)),

@@ -7,6 +7,7 @@ from gadmore_core.evidence._edges import Edges
 
 
 def connectivity_signals(edges: Edges) -> dict[str, Array]:
+    """The signals of the kind `connectivity`, before calibration. Each is `[num_nodes]`."""
     log_degree = np.log1p(edges.degree)
     return {
         "degree": log_degree,

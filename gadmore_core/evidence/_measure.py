@@ -23,6 +23,8 @@ NUM_TRAITS = 5
 
 @dataclass(frozen=True)
 class Measurements:
+    """What `measure_evidence` finds in one graph."""
+
     signals: dict[str, Array]  # each [num_nodes], calibrated
     values: dict[str, Array]  # the same in the user's units, if they were asked for
     traits: Array  # [NUM_TRAITS], statistics that say what sort of graph this is

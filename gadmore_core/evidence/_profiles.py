@@ -21,6 +21,8 @@ _MAX_SPREAD_RATIO = 4
 
 @dataclass(frozen=True)
 class Profiles:
+    """Each node's features in a form that means the same whatever their units and number."""
+
     are_words: bool
     components: Array  # [num_nodes, up to 32], centred and uncorrelated
     coordinates: Array  # [num_nodes, up to 128], a table's own columns if it has few enough
@@ -30,6 +32,7 @@ class Profiles:
 
 
 def profiles_of(x: Matrix) -> Profiles:
+    """The profiles of the rows of `x`, which is `[num_nodes, num_features]`."""
     if is_bag_of_words(x):
         return _word_profiles(sparse.csr_array(x, dtype=np.float64))
     return _column_profiles(dense(x))

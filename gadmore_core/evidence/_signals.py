@@ -19,6 +19,8 @@ _MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and n
 
 @dataclass(frozen=True)
 class SignalDefinition:
+    """What is fixed about a signal of links or attributes, whatever the graph."""
+
     kind: str
     # In the signal's own units. It keeps round-off in a constant signal from looking like outliers.
     min_spread: float = 0.03

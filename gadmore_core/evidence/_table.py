@@ -33,6 +33,8 @@ class Signal:
 
 @dataclass(frozen=True, kw_only=True)
 class EvidenceTable:
+    """Every signal of one graph, with the few other facts that weighing and learning need."""
+
     signals: dict[str, Signal]  # by name
     # A few statistics of the whole graph, such as its homophily. They set the signals' weights.
     traits: Array

@@ -9,10 +9,12 @@ _NEGLIGIBLE = 1e-6
 
 
 def row_dots(first: Array, second: Array) -> Array:
+    """The dot product of each row of `first` with the same row of `second`."""
     return np.einsum("ij,ij->i", first, second)
 
 
 def lengths(vectors: Array) -> Array:
+    """The Euclidean length of each row."""
     return np.sqrt(row_dots(vectors, vectors))
 
 

@@ -12,6 +12,7 @@ _MAX_SPARSE_DENSITY = 0.2
 
 
 def dense(x: Matrix) -> Array:
+    """`x` as a NumPy array. It is not copied if it already is one."""
     return x.toarray() if isinstance(x, sparse.csr_array) else x
 
 
@@ -25,6 +26,7 @@ def _is_sparser_than(x: Matrix, density: float) -> bool:
 
 
 def is_bag_of_words(x: Matrix) -> bool:
+    """Whether `x` is so wide and so sparse that its columns are best read as counts of words."""
     return x.shape[1] > _MIN_VOCABULARY and _is_sparser_than(x, _MAX_WORD_DENSITY)
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Examination:
+    """A scored graph. It keeps the evidence, so that no table needs a second pass."""
+
     analysed: AnalysedGraph
     assessment: Assessment
     known: "KnownNodes | None" = None  # the labels that the method learned from

@@ -28,6 +28,8 @@ _MIN_SHARE_OF_LARGEST = 0.25
 
 
 class Reasons:
+    """Puts the largest parts of each node's score into words."""
+
     def __init__(self, assessment: Assessment, rings: Rings) -> None:
         self._assessment, self._rings = assessment, rings
         self._parts = assessment.parts or {

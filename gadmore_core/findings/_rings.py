@@ -20,6 +20,8 @@ _BLOCK_ROWS = 256
 
 
 class Rings(NamedTuple):
+    """Which ring each node is in, and the size of each ring."""
+
     number: Array  # [num_nodes], from 1 in order of the best member's score; 0 for none
     members: Array  # by number
     links: Array  # by number, between members

@@ -28,6 +28,14 @@ def findings_table(
     top: int | None,
     known: "KnownNodes | None" = None,
 ) -> pd.DataFrame:
+    """One row for each node, most anomalous first, with its flag, ring and reason.
+
+    Args:
+        analysed: The graph that was scored.
+        assessment: Its scores, their parts and their evidence.
+        top: Flag this many nodes, in place of the usual rule.
+        known: Reviewed nodes, which are moved to the side of the flag line that their label says.
+    """
     if known is not None:
         assessment = _with_verdicts(assessment, known)
     table = ranked_scores(assessment.scores, assessment.parts)

@@ -15,17 +15,22 @@ _MIN_BLOCK_ROWS = 4096
 
 
 class Examples(NamedTuple):
+    """The nodes to learn from, each with its target and with how far it is trusted."""
+
     nodes: Array
     targets: Array
     weights: Array  # 1 for an example that is fully trusted
 
 
 class Prediction(NamedTuple):
+    """A learner's score for every node, and for each example as if it had not been seen."""
+
     scores: Array  # [num_nodes]
     held_out: Array  # [examples]
 
 
 def forest(view: Array, examples: Examples) -> Prediction:
+    """Fit a random forest to `examples` in `view`, which is `[num_nodes, columns]`."""
     # Rows are drawn by weight, and only about as many as the weights are worth.
     draws = int(np.clip(1.5 * examples.weights.sum(), 20, 10 * len(examples.nodes)))
     rng, rows = np.random.default_rng(0), view[examples.nodes]

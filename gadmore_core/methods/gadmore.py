@@ -27,6 +27,8 @@ class GadMoreSettings(Settings):
 
 
 class GadMore(MatrixMethod[GadMoreSettings]):
+    """Scores a node by how badly a mixture of curved experts reconstructs its embedding."""
+
     name = "gadmore"
     default_settings = GadMoreSettings()
     network: Network

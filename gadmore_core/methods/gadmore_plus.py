@@ -61,6 +61,8 @@ class GadMorePlusSettings(Settings):
 
 
 class GadMorePlus(Method[GadMorePlusSettings]):
+    """Scores a node by a learned combination of signals that mean the same on any graph."""
+
     name = "gadmore-plus"
     default_settings = GadMorePlusSettings()
     combiner: Combiner

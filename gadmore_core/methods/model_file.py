@@ -12,11 +12,13 @@ from gadmore_core.methods.registry import create_method
 
 
 def save_model(method: Method[Any], path: Path) -> None:
+    """Write the name, settings and weights of a trained `method` to `path`."""
     description = {"method": method.name, "settings": method.settings.flat()}
     write_tensors(path, MODEL, TensorFile(method.state(), description))
 
 
 def load_model(path: Path) -> Method[Any]:
+    """Open the model file at `path`, and refuse one that is damaged or from a newer release."""
     arrays, description = read_tensors(path, MODEL)
     with reading(path, "a model file"):
         for name, array in arrays.items():

@@ -7,6 +7,7 @@ from gadmore_core.numerics.products import linear
 
 
 def uniform_parameter(shape: tuple[int, ...], bound: float, rng: torch.Generator) -> nn.Parameter:
+    """A parameter of this `shape`, drawn evenly between `-bound` and `bound`."""
     return nn.Parameter(torch.empty(shape).uniform_(-bound, bound, generator=rng))
 
 

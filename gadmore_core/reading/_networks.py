@@ -26,6 +26,7 @@ _ID, _ENDS = "id", ("source", "target")
 
 
 def read_graphml(path: Path, nodes: Sheet | None, options: ReadOptions) -> Graph:
+    """Read the GraphML file at `path`, with the node table `nodes` if there is one."""
     with reading(path, "GraphML"):
         check_limit(path.stat().st_size, MAX_XML_BYTES, "bytes")
         with pa.input_stream(path) as stream:
@@ -46,6 +47,7 @@ def read_graphml(path: Path, nodes: Sheet | None, options: ReadOptions) -> Graph
 
 
 def read_networkx(network: Any, nodes: Sheet | None, options: ReadOptions) -> Graph:
+    """Read a NetworkX graph, with the node table `nodes` if there is one."""
     originals = list(network)
     is_plain = {type(node) for node in originals} in ({str}, {int}, {np.int64})
     spelling = {node: node if is_plain else repr(node) for node in originals}

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 
 def vocabulary(text: str) -> frozenset[str]:
+    """The set of the words in `text`."""
     return frozenset(text.split())
 
 
@@ -201,6 +202,7 @@ def _parts(word: str) -> tuple[str, ...]:
 
 
 def key_of(name: str) -> str:
+    """A column's name without case or separators, so that `Sender ID` equals `sender_id`."""
     return "".join(words_in(name))
 
 
@@ -210,10 +212,12 @@ def natural_order(name: str) -> list[str]:
 
 
 def mentions(name: str, words: Collection[str]) -> bool:
+    """Whether any word of the column's `name` is one of `words`."""
     return any(word in words for word in words_in(name))
 
 
 def ends_in(name: str, words: Collection[str]) -> bool:
+    """Whether the last word of the column's `name` is one of `words`."""
     return any(word in words for word in words_in(name)[-1:])
 
 
@@ -233,6 +237,7 @@ def is_known(name: str) -> bool:
 
 
 def is_row_number(name: str) -> bool:
+    """Whether a column of this `name` only counts the rows."""
     return _ROW_NUMBERS.fullmatch(key_of(name)) is not None
 
 

@@ -38,6 +38,8 @@ class CombinerSettings(Settings):
 
 
 class Member(nn.Module):
+    """One mixture of patterns. The combiner averages several, which were trained apart."""
+
     def __init__(self, settings: CombinerSettings, rng: torch.Generator) -> None:
         super().__init__()
         shape = (settings.patterns, _NUM_PIECES, len(SIGNALS))
@@ -62,6 +64,8 @@ def pieces(signals: Tensor) -> Tensor:
 
 
 class Combiner(nn.Module):
+    """Turns the surprises of links and attributes into a score, given the graph's traits."""
+
     trait_mean: Tensor
     trait_spread: Tensor
 

@@ -28,6 +28,14 @@ class TaskSample:
 def sample_of_task(
     signals: Array, traits: Array, labels: Array, rng: np.random.Generator
 ) -> TaskSample:
+    """Keep a fixed number of a practice task's nodes, so that every task weighs the same.
+
+    Args:
+        signals: The surprises, `[num_nodes, signals]`.
+        traits: The statistics of the task's graph.
+        labels: `[num_nodes]`, true for a planted anomaly.
+        rng: Chooses the nodes.
+    """
     anomalies = rng.choice(np.flatnonzero(labels), _KEPT_ANOMALIES)
     normals = rng.choice(np.flatnonzero(~labels), _KEPT_NORMALS)
     return TaskSample(signals[np.concatenate([anomalies, normals])], traits)

@@ -10,6 +10,7 @@ from gadmore_core.numerics.products import linear
 
 
 def xavier(rows: int, columns: int, rng: torch.Generator) -> nn.Parameter:
+    """A weight matrix with Glorot's uniform initialisation."""
     return uniform_parameter((rows, columns), (6 / (rows + columns)) ** 0.5, rng)
 
 

@@ -18,10 +18,12 @@ def plus_identity(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def with_one_loop(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """The adjacency with exactly one self-loop at every node."""
     return plus_identity(without_loops(adjacency))
 
 
 def row_normalised(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The matrix with each row divided by its sum. An empty row stays empty."""
     return sparse.csr_array(matrix * reciprocal_or_zero(matrix.sum(axis=1))[:, None])
 
 

@@ -15,6 +15,7 @@ _BANDS = (0.07, 0.22)  # the most by which the logarithms of alike amounts diffe
 
 
 def amount_measures(events: Events) -> Iterator[Measure]:
+    """The measures of what each node sent and received. There are none without an amount."""
     if events.amount is None or events.records.amount is None:
         return
     name, spelled = events.records.amount.name, events.speller()

@@ -15,6 +15,7 @@ _PRIOR_ATTEMPTS = 10  # a node with fewer says little about how often it fails
 
 
 def attempt_measures(records: Records, num_nodes: int) -> Iterator[Measure]:
+    """The measures of failed attempts. There are none unless some row of `records` failed."""
     if records.ends is None or records.status is None or records.outcomes is None:
         return
     failed = records.outcomes == Outcome.FAILED

@@ -25,6 +25,8 @@ _MIN_LINK = 2.0  # the surprise from which a chain makes a ring of its nodes
 
 @dataclass(frozen=True)
 class Behaviour:
+    """What a graph's events add to its evidence. It is empty for a graph without events."""
+
     signals: list[Signal] = field(default_factory=list)
     # [2, links]: each node on a suspicious chain, and the node at which that chain ends.
     chain_links: Array = field(default_factory=lambda: np.empty((2, 0), dtype=np.int64))

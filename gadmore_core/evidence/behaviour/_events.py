@@ -37,6 +37,8 @@ _WINDOW_SHARES = (0.001, 0.01, 0.04, 0.15)  # of the time that the edges span
 
 @dataclass(frozen=True)
 class Window:
+    """A length of time in which events are counted together, and its name in a reason."""
+
     length: float
     name: str
 

@@ -16,6 +16,8 @@ _MIN_COMMON_NODES = 20
 
 @dataclass(kw_only=True)
 class Measure:
+    """The definition of one signal of behaviour, with its value for each node."""
+
     name: str
     kind: str
     value: Array  # [num_nodes], in the user's units; NaN where it does not apply
@@ -55,6 +57,8 @@ class Measure:
 
 
 class Judged(NamedTuple):
+    """A measure, with each node's surprise among its peers."""
+
     measure: Measure
     surprise: Array  # [num_nodes]
     measured_at: Array | None = None  # [num_nodes], the wallet that each value came from, if any

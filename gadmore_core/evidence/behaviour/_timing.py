@@ -12,6 +12,7 @@ from gadmore_core.evidence.behaviour._measure import Measure
 
 
 def timing_measures(events: Events) -> Iterator[Measure]:
+    """A measure of bursts for each direction and each window. There are none without times."""
     return (_burst(side, window) for side in events.sides for window in events.windows)
 
 

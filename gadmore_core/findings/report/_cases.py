@@ -20,6 +20,8 @@ _MAX_ATTRIBUTES = 12
 
 @dataclass(frozen=True)
 class Case:
+    """One ring or one node, with all that the report shows about it."""
+
     anchor: str
     ring: int | None
     size: int

@@ -18,6 +18,14 @@ _MIN_ROWS, _MAX_ROWS = 200, 2000
 
 
 def write_report(path: Path, graph: Graph, scores: pd.DataFrame, title: str) -> None:
+    """Write the report as one HTML file that loads nothing else.
+
+    Args:
+        path: Where to write it.
+        graph: The graph that was scored.
+        scores: Its table of scores, as `Detector.score` returns it.
+        title: The name by which the page calls the graph.
+    """
     kinds = list(scores.columns[scores.columns.get_loc("reason") + 1 :])
     num_flagged = int(scores["flagged"].sum())
     # Looking up every id would take longer than the rest of a large graph's report.

@@ -30,6 +30,8 @@ _BLOCK_ROWS = 16384
 
 @dataclass(frozen=True)
 class AlignedGraph:
+    """A graph in the fixed width that the network takes."""
+
     hops: Array  # [num_nodes, num_hops + 1, num_columns], float32; hop 0 is the aligned X
     operator: sparse.csr_array  # [num_nodes, num_nodes], the normalised adjacency between hops
 

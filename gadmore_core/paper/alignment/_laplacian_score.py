@@ -21,5 +21,6 @@ def laplacian_scores(columns: Array, adjacency: sparse.csr_array) -> Array:
 
 
 def smoothest_first(columns: Array, adjacency: sparse.csr_array) -> Array:
+    """The positions of `columns`, starting with the one that varies least along the edges."""
     # Rounded, so that copies of a column keep their order wherever they lie in a vector register.
     return np.argsort(laplacian_scores(columns, adjacency).round(12), kind="stable")

@@ -34,6 +34,8 @@ class Noise:
 
 @dataclass(frozen=True)
 class Reconstruction:
+    """The result of one pass through the network, for some rows."""
+
     embedding: Tensor  # [rows, embedding width], the paper's h
     output: Tensor  # [rows, embedding width], equation 7
     routing: Routing | None  # there is none without experts

@@ -16,6 +16,8 @@ _EMPTY = -2.0
 
 @dataclass(frozen=True)
 class Routing:
+    """The experts that each row goes to, and with what weight."""
+
     gates: Tensor  # [rows, num_experts], equation 6
     experts: Tensor  # [rows, top_k], the active set
     weights: Tensor  # [rows, top_k], the gates renormalised over the active set (equation 7)

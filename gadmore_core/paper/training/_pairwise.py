@@ -26,6 +26,8 @@ MIN_DIRECTED_NORM = 1e-6
 
 @dataclass(frozen=True)
 class Tile:
+    """One block of the matrix of all pairs, with the edges that fall in it."""
+
     rows: slice
     columns: slice
     edges: tuple[Tensor, Tensor]  # row and column within the tile
@@ -46,6 +48,7 @@ class Tile:
 
 
 def split_into_tiles(batch: Batch, tile_rows: int | None = None) -> list[Tile]:
+    """Cut the pairs of a batch's rows into blocks of `tile_rows` a side, to bound the memory."""
     size = tile_rows or (_CPU_TILE_ROWS if batch.hops.is_cpu else _GPU_TILE_ROWS)
     blocks = [slice(start, start + size) for start in range(0, len(batch.hops), size)]
     block_index = batch.edge_index // size

@@ -14,6 +14,7 @@ TRUTH |= dict.fromkeys(("false", "no", "f", "n", "0", "falsch", "nein"), 0.0)
 
 
 def folded(spellings: pa.Array) -> pa.Array:
+    """Each spelling in the one form under which it is compared with the others."""
     return pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(spellings, "NFKC")), ". ")
 
 

@@ -61,6 +61,7 @@ def usable_columns(
 
 
 def described(columns: Sequence[Column]) -> str:
+    """The names of `columns`, grouped by their type, for the audit."""
     groups = {
         kind: [column.name for column in columns if column.kind == kind] for kind in _KIND_NAMES
     }

@@ -65,6 +65,7 @@ class Moments(NamedTuple):
 
 
 def look_like_moments(cells: pa.Array) -> Array:
+    """For each cell, whether it is written like a date or a clock time."""
     return matches(_respelled(cells), _MOMENT)
 
 
@@ -112,6 +113,7 @@ def _seconds(microseconds: pa.ChunkedArray) -> Array:
 
 
 def moments_in(cells: pa.Array) -> Moments:
+    """Split each cell into the parts of a date and a time."""
     parts = pc.extract_regex(_respelled(cells), _MOMENT)
 
     def part(name: str) -> pa.Array:

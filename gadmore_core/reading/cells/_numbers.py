@@ -48,6 +48,7 @@ class Numerals(NamedTuple):
 
 
 def numerals_in(cells: pa.Array) -> Numerals:
+    """Split each cell into the parts of a number, such as its sign, digits and unit."""
     text = pc.utf8_normalize(cells, "NFKC")  # full-width digits and no-break spaces
     text = pc.replace_substring(pc.replace_substring(text, "\u2212", "-"), "\u2019", "'")
     text = pc.replace_substring(text, "∞", "inf")

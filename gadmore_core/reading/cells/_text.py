@@ -13,6 +13,7 @@ _PLACEHOLDERS = (
 
 
 def matches(cells: pa.Array, pattern: str) -> Array:
+    """For each cell, whether the regular expression `pattern` is found in it."""
     found = pc.match_substring_regex(cells, pattern).fill_null(False)
     return found.to_numpy(zero_copy_only=False)
 
@@ -22,10 +23,12 @@ def is_filled(cells: pa.Array) -> Array:
 
 
 def without_placeholders(cells: pa.Array) -> pa.Array:
+    """The cells, with words such as N/A made empty."""
     return pc.if_else(matches(cells, _PLACEHOLDERS), None, cells)
 
 
 def floats(cells: pa.Array) -> Array:
+    """The cells as numbers, with NaN for an empty one."""
     return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 

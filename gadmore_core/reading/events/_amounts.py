@@ -25,6 +25,8 @@ _IN_ONE_CURRENCY = names.CURRENCY_CODES | names.CONVERTED
 
 
 class Amount(NamedTuple):
+    """The column that was chosen as the amount, and what is known about it."""
+
     column: Column | None = None
     is_money: bool = False
     currency: Column | None = None  # only if there are several

@@ -19,6 +19,8 @@ _MAX_LEVELS = 50
 
 
 class Indicator(NamedTuple):
+    """A column's name, and for each row whether it marks money coming in."""
+
     title: str
     inward: Array
     is_named: bool  # the name says that it is a direction, as "type" does not

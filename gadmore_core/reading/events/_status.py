@@ -31,6 +31,8 @@ _CLEARLY_MOST = 0.75
 
 
 class Status(NamedTuple):
+    """The status column as it is written, and the outcome that each row's word means."""
+
     words: Column | None = None
     outcomes: Array | None = None
 

@@ -58,6 +58,7 @@ def graph_of_edges(edge_index: Any, x: Any | None, num_nodes: Any | None) -> Gra
 
 
 def graph_of_adjacency(adjacency: Any, x: Any | None) -> Graph:
+    """A graph from a square matrix of links and, if there is one, a feature matrix `x`."""
     check_graph_size(max(adjacency.shape, default=0), getattr(adjacency, "nnz", 0))
     num_nodes = (adjacency if x is None else x).shape[:1]
     if adjacency.shape != 2 * num_nodes:

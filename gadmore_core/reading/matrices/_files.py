@@ -24,6 +24,7 @@ MATRIX_EXTENSIONS = tuple(_READERS)
 
 
 def read_matrix_file(path: Path) -> FileContents:
+    """Read the graph at `path`, and the labels that it may hold."""
     with reading(path, "a graph"):
         size = unpacked_size(path)
         advice = f"it would need over {gibibytes(size)} of memory, so score a part of it at a time"

@@ -24,10 +24,12 @@ def read_zipped_pyg(path: Path) -> FileContents:
 
 
 def read_pyg(file: Path | io.BytesIO) -> FileContents:
+    """Read a saved `Data` object without running any code from `file`."""
     return contents_of_data(_load_without_code(file))
 
 
 def contents_of_data(data: Any) -> FileContents:
+    """The graph and the labels of a PyG `Data` object."""
     import torch
 
     if not hasattr(type(data), "edge_index"):

@@ -28,6 +28,8 @@ _MIN_TWINS, _MIN_TWIN_SHARE = 3, 0.01  # fewer may be different ids by chance
 
 
 class EdgeIds(NamedTuple):
+    """The distinct ids, and each row's two ends as positions among them."""
+
     ids: pa.Array  # distinct; int64 if the tables typed them so, and text otherwise
     positions: Array  # [2, num_rows], in `ids`, or NOBODY
     are_prefixed: bool = False  # to keep sources and targets apart

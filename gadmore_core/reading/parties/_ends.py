@@ -57,6 +57,7 @@ class Ends(NamedTuple):
 
 
 def end_columns(sheet: Sheet, options: ReadOptions) -> Ends:
+    """Find the source and the target in `sheet`, unless `options` names them."""
     if len(sheet.columns) < 2:
         raise sheet.error(
             f"an edge table needs a column for each end, but has only {listed(sheet.columns)}"

@@ -27,6 +27,7 @@ def id_space(name: str) -> str:
 
 
 def prefixed(name: str, cells: pa.ChunkedArray | pa.Array) -> pa.ChunkedArray | pa.Array:
+    """The ids in `cells` with a prefix from their column's `name`, as in `user:17`."""
     return pc.binary_join_element_wise(f"{id_space(name)}:", as_text(cells), "")
 
 

@@ -51,6 +51,7 @@ class RaggedRowError(InvalidDataError):
 
 
 def dialect_of(lines: list[str], request: SheetRequest) -> Dialect:
+    """Work out how a table is written from its first `lines`."""
     lines, heights = joined_rows(lines)
     data = [i for i, line in enumerate(lines) if line.strip() and not _is_note(line)]
     if not data:
@@ -105,6 +106,7 @@ def _names_in_comments(
 
 
 def has_attributes(line: str) -> bool:
+    """Whether `line` ends in a dictionary, as NetworkX writes the lines of an edge list."""
     return re.search(r" \{('.*)?\}\s*$", line) is not None
 
 

@@ -18,6 +18,7 @@ _BLOCK_BYTES = 2 * MAX_LINE_BYTES
 
 
 def read_json_lines(path: Path, encoding: str) -> Sheet:
+    """Read the file at `path` as a table with a row for each object."""
     content, num_comments = _content(path, encoding).removeprefix(codecs.BOM_UTF8), 0
     if not (content[:100].lstrip().startswith(b"{") and content[-100:].rstrip().endswith(b"}")):
         content, num_comments = re.subn(rb"(?m)^\s*(#|//|```).*\n?", b"", content)

@@ -21,6 +21,8 @@ VALUE = re.compile(r"[-+(]?[$€£]?\.?\d[\d\s.,:/TZeE+-]*\)?")  # a number or a
 
 @dataclass(frozen=True, kw_only=True)
 class SheetRequest:
+    """What the caller knows about the table that it wants."""
+
     min_columns: int = 1
     named_columns: tuple[str, ...] = ()  # the user spoke of these, so they mark the header
     no_header: bool = False
@@ -29,6 +31,8 @@ class SheetRequest:
 
 
 class Layout(NamedTuple):
+    """The header, if there is one, and the row at which the data starts."""
+
     names: Row | None
     first_data_row: int
     notes_above: int
@@ -82,6 +86,7 @@ def column_names(layout: Layout, width: int) -> list[str]:
 
 
 def count_known(row: Row, request: SheetRequest) -> int:
+    """How many cells of `row` are familiar column names. A header has many."""
     named = {key_of(name) for name in request.named_columns if not name.isdigit()}
     return sum(is_known(cell) or key_of(cell) in named for cell in row[:50] if len(cell) > 1)
 

@@ -27,6 +27,7 @@ def text_stream(path: Path, encoding: str) -> IO[Any]:
 
 
 def first_lines(path: Path, encoding: str) -> list[str]:
+    """Enough lines from the start of the file to judge how it is written."""
     with text_stream(path, encoding) as file:
         lines = [file.readline(MAX_LINE_BYTES)]
         while lines[-1].endswith("\n") and len(lines) < SAMPLE_ROWS:
@@ -37,6 +38,7 @@ def first_lines(path: Path, encoding: str) -> list[str]:
 
 
 def check_size_so_far(num_rows: int, num_bytes: int) -> None:
+    """Stop reading as soon as a file has passed a limit, or would not fit in memory."""
     check_limit(num_rows, MAX_EDGES, "rows or more")
     check_limit(num_bytes, MAX_FILE_BYTES, "bytes or more")
     if num_bytes > _ROOM_TO_GO_ON:

@@ -24,6 +24,7 @@ _WITH_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
 
 
 def read_workbook(path: Path, request: SheetRequest) -> Sheet:
+    """Read the sheet that `request` names, or else the one that holds the table."""
     check_limit(unpacked_size(path), MAX_XML_BYTES, "bytes when unpacked")
     with CalamineWorkbook.from_path(path) as workbook:
         chosen = _chosen_sheet(workbook, request, path.suffix.lower() in _WITH_MERGED_CELLS)

@@ -21,6 +21,7 @@ class CommunitySettings(Settings):
 
 
 def community_graph(settings: CommunitySettings, rng: np.random.Generator) -> Graph:
+    """Draw a graph with communities, and with no anomalies."""
     community = rng.integers(settings.num_communities, size=settings.num_nodes)
     features = _bag_of_words if settings.words_per_node else _gaussian_clusters
     return Graph(x=features(community, settings, rng), edge_index=_edges(community, settings, rng))

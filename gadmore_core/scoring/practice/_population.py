@@ -19,6 +19,7 @@ class Population:
 
 
 def random_population(num_nodes: int, rng: np.random.Generator) -> Population:
+    """Draw communities, circles and levels of activity for `num_nodes` nodes."""
     num_circles = max(2, round(num_nodes / log_uniform(rng, 3, 80)))
     popularity = rng.lognormal(0, rng.uniform(0.2, 1), num_circles)
     circle = rng.choice(num_circles, num_nodes, p=popularity / popularity.sum())

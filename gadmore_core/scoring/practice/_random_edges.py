@@ -9,6 +9,7 @@ from gadmore_core.scoring.practice._sampling import draw_within, log_uniform
 
 
 def random_edges(population: Population, event_chance: float, rng: np.random.Generator) -> Array:
+    """Draw `[2, num_edges]`. With `event_chance`, nodes are also linked by shared events."""
     edges = _acquaintances(population, rng)
     if rng.random() < event_chance:
         kept = rng.random(edges.shape[1]) < rng.uniform(0, 0.7)

@@ -9,6 +9,7 @@ from gadmore_core.scoring.practice._sampling import draw_within, log_uniform
 
 
 def words(population: Population, rng: np.random.Generator) -> Matrix:
+    """A sparse bag of words for each node, drawn from topics."""
     num_nodes, width = len(population.latent), round(log_uniform(rng, 300, 2500))
     num_topics = round(log_uniform(rng, 10, 80))
     length = log_uniform(rng, 6, 80) * rng.lognormal(0, rng.uniform(0.1, 1), num_nodes)
@@ -31,6 +32,7 @@ def words(population: Population, rng: np.random.Generator) -> Matrix:
 
 
 def embeddings(population: Population, rng: np.random.Generator) -> Matrix:
+    """A dense vector for each node: a mix of its latent vector, with noise."""
     width = round(log_uniform(rng, 16, 128))
     mixing = rng.standard_normal((LATENT_WIDTH, width)) * rng.lognormal(0, 0.5, (LATENT_WIDTH, 1))
     signal = population.latent @ mixing / LATENT_WIDTH**0.5
@@ -53,4 +55,5 @@ def table(population: Population, rng: np.random.Generator) -> Matrix:
 
 
 def nothing(population: Population, rng: np.random.Generator) -> Matrix:
+    """A feature matrix without columns."""
     return np.zeros((len(population.latent), 0))

@@ -17,6 +17,8 @@ _MIN_SOURCE_NODES = 300  # a smaller graph has no room for a few per cent of ano
 
 
 class Source(NamedTuple):
+    """A real graph from which practice tasks are cut."""
+
     x: Matrix
     adjacency: sparse.csr_array  # symmetric, 0/1 and without loops
 
@@ -56,6 +58,7 @@ def _region(source: Source, num_nodes: int, rng: np.random.Generator) -> Graph:
 
 
 def subgraph(graph: Graph, nodes: Array) -> Graph:
+    """The graph of these `nodes` and the edges among them, numbered in the order given."""
     new_number = np.full(graph.num_nodes, -1)
     new_number[nodes] = np.arange(len(nodes))
     edges = new_number[graph.edge_index]
