@@ -4,26 +4,34 @@ These are plain threads, since NumPy and our compiled loops release the interpre
 numba's own pool would not survive a fork, or two callers at once.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
-
 from data_contracts.graph import Array
+from gadmore_core.numerics.blas import SharedLimit
+from gadmore_core.numerics.openmp import stop_idle_threads
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 _BLOCK_ENTRIES = 2**17  # so that a block's temporaries stay in a core's own cache
 
+_blas_limit = SharedLimit()
+
+if hasattr(os, "register_at_fork"):  # Windows cannot fork.
+    os.register_at_fork(before=stop_idle_threads, after_in_child=_blas_limit.forget_other_threads)
+
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Our products are too small to share, and BLAS's idle threads spin on the cores we need."""
-    with _blas().limit(limits=1):
+    """Hold BLAS to one thread during the block. Several threads may do so at once.
+
+    Our products are too small to share, and BLAS's idle threads spin on the cores that we need.
+    """
+    with _blas_limit.held():
         yield
 
 
@@ -62,10 +70,3 @@ def filled(out: Array, rows_of: Callable[[slice], Array], min_rows: int = 1) -> 
 
     over_blocks(fill, len(out), out[:1].size, min_rows)
     return out
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  # it brings a BLAS of its own, which must be found too
-
-    return ThreadpoolController().select(user_api="blas")

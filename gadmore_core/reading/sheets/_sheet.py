@@ -1,5 +1,6 @@
 """A table whose cells are still text, or whatever type their file gave them."""
 
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,8 @@ from gadmore_core.reading.names import key_of
 
 _PADDING = " \t\r\n\x00\xa0\ufeff"
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
+# Two threads inside `catch_warnings` at once would leave the process ignoring every warning.
+_WARNING_FILTERS = threading.Lock()
 
 EMPTY, COMMENTS = "empty", "with comments"  # why such rows were left out
 
@@ -108,7 +111,7 @@ def _arrow_column(column: pd.Series) -> Any:
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
             return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):  # cells of several types
         return pa.array(column.map(str).where(column.notna()), pa.string(), from_pandas=True)
