@@ -9,6 +9,19 @@ definitions:
     job_variables:
       env:
         PREFECT_LOGGING_EXTRA_LOGGERS: gadmore
+        # The command `gadmore` sets the rest for itself. gadmore_app/own_process.py explains them.
+        DO_NOT_TRACK: "1"
+        PREFECT_SERVER_ANALYTICS_ENABLED: "false"
+        PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
+        MLFLOW_DISABLE_TELEMETRY: "true"
+        MLFLOW_MODEL_CATALOG_URI: ""
+        MLFLOW_HTTP_REQUEST_MAX_RETRIES: "4"
+        MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR: "1"
+        MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR: "false"
+        MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT: "true"
+        MLFLOW_LOGGING_LEVEL: "WARNING"
+        THP_MEM_ALLOC_ENABLE: "1"
+        GOMP_SPINCOUNT: "2000"
 
 deployments:
   - name: full-benchmark

@@ -4,16 +4,29 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-log = logging.getLogger("gadmore")
-log.setLevel(logging.INFO)
-
 _PATIENCE = 5  # seconds
 
 _console = Console(stderr=True, highlight=False, soft_wrap=True)
+
+
+class _ProgressLog(logging.LoggerAdapter[logging.Logger]):
+    """Logs from INFO upwards, unless the process's owner gives the logger a level of its own.
+
+    A Prefect worker collects this logger's lines, but has no setting for its level. It would
+    inherit WARNING from the root logger, and a run's page would show no progress.
+    """
+
+    def log(self, level: int, msg: object, *args: object, **kwargs: Any) -> None:
+        if level >= (self.logger.level or logging.INFO) and level > self.logger.manager.disable:
+            self._log(level, msg, args, **kwargs)
+
+
+log = _ProgressLog(logging.getLogger("gadmore"))
 
 
 class _ConsoleHandler(logging.Handler):
@@ -25,7 +38,8 @@ class _ConsoleHandler(logging.Handler):
 
 
 def show_log_lines() -> None:
-    log.addHandler(_ConsoleHandler())
+    """Print the log's lines on standard error from now on."""
+    log.logger.addHandler(_ConsoleHandler())
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from gadmore_app.own_process import configure_process
+
 # The developer's own servers and folders must never see a test.
 # The mirror moves to another name, under which xdist's workers inherit it.
 MIRROR = os.environ.setdefault("TESTS_DATA_MIRROR", os.environ.get("GADMORE_DATA_MIRROR", ""))
@@ -11,7 +13,7 @@ for name in list(os.environ):
     if name.startswith(("PREFECT_", "MLFLOW_", "GADMORE_")):
         del os.environ[name]
 
-import flows  # noqa: E402, F401 (turns telemetry off before Prefect or MLflow is imported)
+configure_process()  # This turns telemetry off before Prefect or MLflow is imported.
 
 
 def pytest_configure(config):

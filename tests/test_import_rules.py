@@ -76,4 +76,4 @@ def test_catalogue_cache_reports_and_benchmarks_load_without_prefect_or_mlflow()
 
 def test_the_command_line_loads_no_heavy_library():
     heavy = {"numpy", "pandas", "torch", "prefect", "mlflow"}
-    assert not loaded_after_importing(["gadmore_app.cli"]) & heavy
+    assert not loaded_after_importing(["gadmore_app.cli._main"]) & heavy

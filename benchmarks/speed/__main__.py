@@ -10,6 +10,7 @@ from time import perf_counter
 from benchmarks import speed
 from benchmarks.speed._bench import Bench
 from benchmarks.speed._report import reporting_failure
+from gadmore_app.own_process import configure_process
 
 _SECTIONS = (
     "machine",
@@ -34,6 +35,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="gadmore-speed-") as scratch:
         bench = Bench(Path(scratch), arguments.output, arguments.quick, arguments.ten_million)
         _use_private_home(bench.home)
+        configure_process()  # Every process started from here inherits its variables.
         try:
             for name in arguments.sections or _SECTIONS:
                 print(f"\n## {name.capitalize()}", flush=True)
@@ -76,7 +78,6 @@ def _use_private_home(home: Path) -> None:
         if name.startswith(("PREFECT_", "MLFLOW_")):
             del os.environ[name]
     os.environ.update(GADMORE_HOME=str(home), PREFECT_HOME=str(home / "prefect"))
-    import_module("flows")  # turns their telemetry off, for every process started from here
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Where runs are recorded: SQLite in the home directory, or `MLFLOW_TRACKING_URI`."""
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
@@ -15,9 +15,6 @@ from data_contracts.storage.atomic import atomic_file
 from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file
 from flows.mlflow_address import artifact_root, database_uri, own_database, tracking_uri
-
-logging.getLogger("mlflow").setLevel(logging.WARNING)
-logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # `ask` reports its errors
 
 # Otherwise the UI opens in its layout for language models.
 _EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
@@ -75,5 +72,12 @@ def _client() -> MlflowClient:
     with FileLock(lock_file("mlflow")):
         if uri == database_uri(database) and not database.exists():
             with atomic_file(database) as scratch:
-                MlflowClient(database_uri(scratch))
+                _create_database(scratch)
         return MlflowClient(uri, uri)
+
+
+def _create_database(path: Path) -> None:
+    """Create MLflow's tables and close the file, since Windows refuses to rename an open one."""
+    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore  # It is slow to import.
+
+    SqlAlchemyStore(database_uri(path), artifact_root()).engine.dispose()

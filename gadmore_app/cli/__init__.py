@@ -1,5 +1,16 @@
 """The `gadmore` command. Heavy libraries are imported only once the arguments are known good."""
 
-from gadmore_app.cli._main import main
+from collections.abc import Sequence
+
+from gadmore_app.own_process import configure_process, prefer_our_flows
 
 __all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Take charge of the process, run the command that `argv` names, and return its exit status."""
+    configure_process()
+    prefer_our_flows()
+    from gadmore_app.cli._main import run_command  # It imports `flows`, so it has to come last.
+
+    return run_command(argv)

@@ -20,7 +20,8 @@ from gadmore_app.proxies import bypass_proxy_on_loopback
 _USER_MISTAKE, _FAILURE = 2, 1
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def run_command(argv: Sequence[str] | None) -> int:
+    """Run the command that `argv` names, and return its exit status."""
     arguments = _parser().parse_args(argv)
     bypass_proxy_on_loopback()
     # Like Ctrl-C, so that the private Prefect server is stopped on the way out.

@@ -12,6 +12,7 @@ import httpx
 
 from data_contracts.errors import GadmoreError
 from flows.home import home
+from gadmore_app.own_process import child_python_path
 from gadmore_app.service import children
 
 HOST = "127.0.0.1"
@@ -45,10 +46,11 @@ class Process:
         self.name, self.log = name, log_folder() / f"{name}.log"
         with suppress(FileNotFoundError):
             self.log.replace(self.log.with_suffix(".log.1"))
+        python = {"PYTHONPATH": child_python_path(), "PYTHONUNBUFFERED": "1"}
         with self.log.open("wb") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", *map(str, arguments)],
-                env={**os.environ, **env, **children.mark(name), "PYTHONUNBUFFERED": "1"},
+                env={**os.environ, **env, **children.mark(name), **python},
                 cwd=self.log.parent,  # where no folder called flows can hide ours
                 stdin=subprocess.DEVNULL,
                 stdout=log,

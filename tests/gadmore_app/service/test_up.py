@@ -43,14 +43,15 @@ def proxy():
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, proxy):
-    """Started behind a proxy, from a folder that holds an unrelated `flows` package."""
+    """Started behind a proxy, with an unrelated `flows` package in its folder and on its path."""
     home, work = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
     (work / "flows").mkdir()
     (work / "flows" / "__init__.py").write_text("raise SystemExit('the wrong flows')")
     prefect, mlflow = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
     up = ("up", "--prefect-port", httpx.URL(prefect).port, "--mlflow-port", httpx.URL(mlflow).port)
     proxies = dict.fromkeys(["http_proxy", "HTTPS_PROXY", "ALL_PROXY"], proxy.url)
-    env = with_proxies(user_environment(home), **proxies, no_proxy="intranet.invalid")
+    env = user_environment(home, PYTHONPATH=work)
+    env = with_proxies(env, **proxies, no_proxy="intranet.invalid")
     with in_background("gadmore", *up, env=env, folder=work) as process:
         log = work / "up.log"
         wait_for(lambda: "Ready" in log.read_text() or process.poll() is not None)
