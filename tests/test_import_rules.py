@@ -77,3 +77,9 @@ def test_catalogue_cache_reports_and_benchmarks_load_without_prefect_or_mlflow()
 def test_the_command_line_loads_no_heavy_library():
     heavy = {"numpy", "pandas", "torch", "prefect", "mlflow"}
     assert not loaded_after_importing(["gadmore_app.cli._main"]) & heavy
+
+
+def test_every_loop_is_compiled_by_the_decorator_that_survives_a_read_only_install():
+    paths = modules("gadmore_core") + modules("data_contracts")
+    users = {path.name for path in paths if "njit" in path.read_text(encoding="utf-8")}
+    assert users == {"compiled.py"}

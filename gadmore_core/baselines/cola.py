@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import torch
 from scipy import sparse
@@ -17,6 +16,7 @@ from gadmore_core.baselines import blocks, gcn
 from gadmore_core.baselines.blocks import Schedule, Source
 from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.numerics.adjacency import symmetrically_normalised, without_loops
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.settings import bounded
 
 _WIDTH, _BATCH = 64, 300
@@ -101,7 +101,7 @@ class Cola(blocks.Baseline[ColaSettings, Discriminator, Surroundings]):
         )
 
 
-@numba.njit(cache=True)
+@compiled()
 def draw_companions(starts: Array, neighbour: Array, rng: np.random.Generator) -> Array:
     """`[nodes, 3]`: distinct neighbours, then their neighbours, then repeats. -1 if isolated."""
     companions = np.full((len(starts) - 1, _COMPANIONS), -1)
@@ -122,7 +122,7 @@ def draw_companions(starts: Array, neighbour: Array, rng: np.random.Generator) -
     return companions
 
 
-@numba.njit(cache=True)
+@compiled()
 def aggregated_contexts(
     companions: Array, x: Array, starts: Array, column: Array, weight: Array
 ) -> Array:

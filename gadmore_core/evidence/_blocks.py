@@ -1,11 +1,11 @@
 """Nodes that share many unexpected neighbours, as in a bipartite block, which has no triangles."""
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import over_blocks
 
 # Walks of two steps go only through each node's heaviest edges, so a hub costs no more than others.
@@ -37,7 +37,7 @@ def block_strength(edges: Edges, weight: Array) -> Array:
     return np.cbrt(strength)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _both_ways(
     tail: Array, head: Array, weight: Array, free: Array, neighbour: Array, heft: Array
 ) -> None:
@@ -50,7 +50,7 @@ def _both_ways(
             free[node] += 1
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _cutoffs(starts: Array, weight: Array, heaviest: Array, cutoff: Array) -> None:
     """The weight of each node's first edge beyond the limit. Ties go together, in any order."""
     for node in range(len(cutoff)):
@@ -66,7 +66,7 @@ def _cutoffs(starts: Array, weight: Array, heaviest: Array, cutoff: Array) -> No
             cutoff[node] = heaviest[0]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _prune(starts: Array, neighbour: Array, weight: Array, cutoff: Array, size: Array) -> None:
     """Keep, in place, the edges that pass both ends' cutoffs, and give each node's `size`."""
     kept = begin = 0
@@ -84,7 +84,7 @@ def _prune(starts: Array, neighbour: Array, weight: Array, cutoff: Array, size: 
         size[node] = squares**0.5
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _overlaps(
     first: int,
     end: int,

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
 from gadmore_core.evidence._links import Links
 from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.sparse_products import product
 
 
@@ -40,7 +40,7 @@ class Edges(Links):
         return self.where(self.triangles > 0)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _upward(starts: Array, others: Array, degree: Array, tail: Array, head: Array) -> int:
     """List the edges that lead to a higher degree or, among equals, to a later node."""
     count = 0

@@ -1,6 +1,5 @@
 """Unexpectedly dense groups: knots of edges that neither likeness nor popularity explains."""
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
@@ -8,6 +7,7 @@ from gadmore_core.evidence._blocks import block_strength
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, unexplained
 from gadmore_core.evidence._links import Links
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import both, filled
 
 _ROUNDS = 4
@@ -67,13 +67,13 @@ def _ring_strength(links: Links, unexpected: Array, strictness: int) -> Array:
     return strength * (closed / (1e-9 + strength * links.sum_at_nodes(member))) ** strictness
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _share(tail: Array, head: Array, size: Array, support: Array) -> None:
     for edge in range(len(tail)):
         support[edge] /= 0.5 + size[tail[edge]] * size[head[edge]]
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _compare(tail: Array, head: Array, best: Array, shared: Array) -> None:
     for edge in range(len(tail)):
         shared[edge] /= max(best[tail[edge]], best[head[edge]])

@@ -1,10 +1,10 @@
 """Some of a graph's undirected edges, each once, and the loops that run over them."""
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch, prefetch_row
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import over_blocks
 
 
@@ -52,21 +52,21 @@ class Links:
         return support
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _add_at_ends(tail: Array, head: Array, per_edge: Array, total: Array) -> None:
     for edge in range(len(tail)):
         total[tail[edge]] += per_edge[edge]
         total[head[edge]] += per_edge[edge]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _raise_at_ends(tail: Array, head: Array, per_edge: Array, largest: Array) -> None:
     for edge in range(len(tail)):
         largest[tail[edge]] = max(largest[tail[edge]], per_edge[edge])
         largest[head[edge]] = max(largest[head[edge]], per_edge[edge])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dots(tail: Array, head: Array, vectors: Array, dots: Array) -> None:
     for edge in range(len(tail)):
         prefetch_row(vectors, ahead(head, edge))
@@ -76,7 +76,7 @@ def _dots(tail: Array, head: Array, vectors: Array, dots: Array) -> None:
         dots[edge] = total
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _support(
     tail: Array,
     head: Array,

@@ -1,10 +1,10 @@
 """Sparse operators derived from a graph's edges."""
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import filled
 
 
@@ -23,7 +23,7 @@ def undirected_adjacency(graph: Graph) -> sparse.csr_array:
     return sparse.csr_array(parts, (num_nodes, num_nodes))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _unpack(entries: Array, ends: Array, columns: Array) -> int:
     """Without repeats. The end of a row that has no entries is left as it is."""
     count, previous = 0, -1

@@ -8,6 +8,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from data_contracts.graph import Array
+from gadmore_core.numerics.compiled import compiled
 
 LOOKAHEAD = 16  # edges between asking for a row and using it
 
@@ -38,7 +39,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 prefetch: Any = intrinsic(_prefetch)
 
 
-@numba.njit(nogil=True)
+@compiled()
 def prefetch_row(rows: Array, row: int) -> None:
     """Of a contiguous float32 array, counting along all its axes but the last."""
     width = rows.shape[-1]
@@ -46,7 +47,7 @@ def prefetch_row(rows: Array, row: int) -> None:
         prefetch(rows, row * width + column)
 
 
-@numba.njit(nogil=True)
+@compiled()
 def ahead(values: Array, position: int) -> Any:
     """The entry that a loop will reach by the time that what it names has been loaded."""
     return values[np.uint64(min(position + LOOKAHEAD, len(values) - 1))]

@@ -2,10 +2,10 @@
 
 import sys
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import over_blocks
 
 
@@ -64,7 +64,7 @@ def _flipped(bits: Array) -> Array:
     return flipped
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _rank(differs_from_next: Array, order: Array, ranks: Array) -> None:
     first = 0
     for last in range(len(order)):

@@ -4,12 +4,12 @@ SciPy's `eigsh` returns to Python for every product and holds the interpreter's 
 so that several cannot run at once. See Wu and Simon, SIAM J. Matrix Anal. Appl. 22 (2000).
 """
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from data_contracts.errors import NumericalError
 from data_contracts.graph import Array, Matrix
+from gadmore_core.numerics.compiled import compiled
 
 _TOLERANCE = 1e-5  # of an axis's residual, as a share of its eigenvalue
 _ROUND_OFF = 1e-14
@@ -56,7 +56,7 @@ def _entries(x: Matrix) -> tuple[Array, Array, Array]:
     return starts.astype(np.uint64), columns.astype(narrow), values.astype(np.float32, copy=False)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _extend(
     starts: Array,
     columns: Array,
@@ -100,7 +100,7 @@ def _extend(
     return remainder
 
 
-@numba.njit(nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _orthogonalise(vector: Array, basis: Array, last: int, removed: Array) -> float:
     """Nearly all of it lies along the latest two. The rest is repeated if much of it cancels."""
     length = 0.0
@@ -116,7 +116,7 @@ def _orthogonalise(vector: Array, basis: Array, last: int, removed: Array) -> fl
     return length
 
 
-@numba.njit(nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dot(first: Array, second: Array) -> float:
     total = 0.0
     for index in range(len(first)):
@@ -124,7 +124,7 @@ def _dot(first: Array, second: Array) -> float:
     return total
 
 
-@numba.njit(nogil=True, fastmath=False)  # vectorised gathers are slower on such short rows
+@compiled(fastmath=False)  # vectorised gathers are slower on such short rows
 def _sparse_dot(
     columns: Array, values: Array, begin: np.uint64, end: np.uint64, dense: Array
 ) -> float:

@@ -1,11 +1,11 @@
 """A graph's sparse matrix times dense float32 columns, on every core."""
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array
 from gadmore_core.numerics.cache_lines import ahead, empty_rows, prefetch, prefetch_row
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import over_blocks
 
 _WORK_PER_ROW = 16  # sizes the blocks; these loops keep no temporaries
@@ -48,7 +48,7 @@ def agreement(adjacency: sparse.csr_array, scale: Array, columns: Array, centre:
     return 2 * np.sum(over_blocks(add_up, len(columns), _WORK_PER_ROW), axis=0)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _product(
     starts: Array, others: Array, values: Array, given: Array, hop: int, out: Array, out_hop: int
 ) -> None:
@@ -64,7 +64,7 @@ def _product(
             out[row, out_hop, column], total[column] = total[column], 0
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _agreement(
     first: int,
     starts: Array,

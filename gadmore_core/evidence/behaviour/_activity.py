@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 from scipy import sparse, special
 
@@ -13,6 +12,7 @@ from data_contracts.wording import counted
 from gadmore_core.evidence.behaviour._events import Events, Side
 from gadmore_core.evidence.behaviour._measure import Measure
 from gadmore_core.numerics.column_statistics import quantiles
+from gadmore_core.numerics.compiled import compiled
 
 _SIZE_WEIGHT = 0.5  # being busy is mostly innocent
 _PRIOR_EDGES = 10  # a node with fewer says little about its mix of edges
@@ -131,7 +131,7 @@ def _average(side: Side, column: Column) -> Measure:
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _partners(starts: Array, other: Array) -> tuple[Array, Array]:
     """For each node, how many others it has edges with, and the most that it has with one."""
     num_nodes = len(starts) - 1

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import pandas as pd
 
@@ -11,6 +10,7 @@ from data_contracts.graph import Array
 from data_contracts.records import NOBODY
 from gadmore_core.evidence.behaviour._events import Events, Window
 from gadmore_core.evidence.behaviour._measure import Measure
+from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import filled
 
 _KEPT = (0.88, 1.0)  # the next edge's amount, as a share of this one's
@@ -148,7 +148,7 @@ def _band_shares(amount: Array, edges: Array) -> Array:
     return (running[bins[edges] + _BINS_PER_BAND] - running[bins[edges]]) / len(amount)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _links(
     edges: Array,
     source: Array,
@@ -185,7 +185,7 @@ def _links(
     return previous, delay
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _walks(
     previous: Array, surprise: Array, source: Array, target: Array, num_nodes: int
 ) -> tuple[Array, Array, Array]:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
+from gadmore_core.numerics.compiled import compiled
 
 
 class Clusters(NamedTuple):
@@ -38,7 +38,7 @@ def clusters_of(starts: Array, values: Array, width: float) -> Clusters:
     return found
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _densest(values: Array, begin: int, end: int, width: float) -> tuple[int, int]:
     best, size, first = begin, 0, begin
     for last in range(begin, end):
@@ -51,7 +51,7 @@ def _densest(values: Array, begin: int, end: int, width: float) -> tuple[int, in
     return best, size
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _clusters(
     starts: Array, values: Array, width: float, firsts: Array, sizes: Array, rivals: Array
 ) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.evidence.behaviour._events import Events, Window
 from gadmore_core.evidence.behaviour._measure import Measure
+from gadmore_core.numerics.compiled import compiled
 
 _BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
 
@@ -58,7 +58,7 @@ def _passed_on(
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _matched(
     starts: Array,
     time: Array,

@@ -1,17 +1,17 @@
 """Regular transfers between two nodes, such as salaries, rent and subscriptions."""
 
-import numba
 import numpy as np
 
 from data_contracts.graph import Array
 from data_contracts.records import DAY
+from gadmore_core.numerics.compiled import compiled
 
 _PERIODS = np.array([7, 14, 30.4, 91.3]) * DAY
 _LATENESS = 0.11  # of a period; enough for February, and for a payday before a weekend
 _VARIATION = 1.25
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def routine_edges(starts: Array, edges: Array, other: Array, time: Array, amount: Array) -> Array:
     """Which edges repeat an amount after a period, or roughly do so twice in a row.
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-import numba
 import numpy as np
 import pandas as pd
 
 from data_contracts.graph import Array
+from gadmore_core.numerics.compiled import compiled
 
 _TABLE_BITS = 18
 
@@ -61,7 +61,7 @@ def _pairs(
     return rows[np.stack([partner[seconds], seconds])]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _mix(prints: Array, key: Array) -> None:
     for row in range(len(prints)):
         value = np.float64(key[row]) + 0.0  # adding zero turns -0.0 into 0.0
@@ -73,7 +73,7 @@ def _mix(prints: Array, key: Array) -> None:
         prints[row] = mixed ^ (mixed >> np.uint64(31))
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _partners(prints: Array, is_second: Array, times: Array, reach: float, in_order: bool) -> Array:
     """For each row, in order of fingerprint and time, the row that it is paired with, or -1."""
     partner = np.full(len(prints), -1)

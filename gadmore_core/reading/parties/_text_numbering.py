@@ -6,12 +6,12 @@ which made it half of the cost of reading a large edge table.
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 import pyarrow as pa
 
 from data_contracts.graph import Array
 from gadmore_core.numerics.cache_lines import LOOKAHEAD, ahead, prefetch
+from gadmore_core.numerics.compiled import compiled
 
 _BLOCK_CELLS = 2**16
 _LOW = 2**32 - 1
@@ -61,7 +61,7 @@ def _with_room(array: Array, size: int) -> Array:
     return larger
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _hashes(starts: Array, text: Array, seed: int) -> Array:
     hashes = np.empty(len(starts) - 1, np.int64)
     for cell in range(len(hashes)):
@@ -72,7 +72,7 @@ def _hashes(starts: Array, text: Array, seed: int) -> Array:
     return hashes
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _rehashed(entries: Array, slots: Array) -> Array:
     mask = len(slots) - 1
     for entry in entries:
@@ -83,7 +83,7 @@ def _rehashed(entries: Array, slots: Array) -> Array:
     return slots
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _number(
     starts: Array,
     text: Array,
