@@ -1,4 +1,4 @@
-"""Controls that the paper lacks: what its model owes to training, and two plain yardsticks."""
+"""Controls that the paper lacks: what its model owes to training, and plain yardsticks."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array, Graph
+from data_contracts.records import NOBODY
 from gadmore_core.epochs import EpochListener
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import MatrixMethod, PreparedGraph
@@ -17,6 +18,10 @@ from gadmore_core.settings import Settings
 class UntrainedGadMore(GadMore):
     name = "gadmore-untrained"
     default_settings = GadMoreSettings().updated({"training.epochs": 0})
+
+    @property
+    def needs_sources(self) -> bool:
+        return self.settings.training.epochs > 0
 
 
 class EmbeddingNorm(GadMore):
@@ -30,6 +35,11 @@ class EmbeddingNorm(GadMore):
 
 class _Untrained(MatrixMethod[Settings]):
     default_settings = Settings()
+    seed = 0
+
+    @property
+    def needs_sources(self) -> bool:
+        return False
 
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
         return {"control": self.name}
@@ -55,6 +65,22 @@ class Degree(_Untrained):
 
     def score(self, graph: PreparedGraph) -> Array:
         return graph.columns["degree"]
+
+
+class RowCount(_Untrained):
+    """The number of rows of the edge table that name a node, including repeats and failures."""
+
+    name = "row-count"
+    uses_features = False
+
+    def prepare_matrices(self, graph: Graph, options: PaperOptions) -> PreparedGraph:
+        source, target = graph.event_ends
+        named = np.concatenate([source, target[target != source]])  # A self-loop is one row.
+        rows = np.bincount(named[named != NOBODY], minlength=graph.num_nodes)
+        return PreparedGraph({"rows": rows.astype(np.float64)}, {})
+
+    def score(self, graph: PreparedGraph) -> Array:
+        return graph.columns["rows"]
 
 
 class FeatureForest(_Untrained):

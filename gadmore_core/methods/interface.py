@@ -41,6 +41,11 @@ class Method(ABC, Generic[MethodSettings]):
         """`changes` replaces default settings, by dotted name."""
         self.settings = self.default_settings.updated(changes or {})
 
+    @property
+    def needs_sources(self) -> bool:
+        """Whether `fit` learns from its graphs. If not, it may be given none."""
+        return True
+
     def recipe(self, options: PaperOptions) -> dict[str, Any]:
         """The settings that `prepare` depends on. The cache adds the graph and the code."""
         return {}

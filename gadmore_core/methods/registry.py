@@ -27,6 +27,7 @@ METHODS = {
     "gadmore-untrained": f"{_BASELINES}.controls:UntrainedGadMore",
     "gadmore-norm": f"{_BASELINES}.controls:EmbeddingNorm",
     "degree": f"{_BASELINES}.controls:Degree",
+    "row-count": f"{_BASELINES}.controls:RowCount",
     "isolation-forest": f"{_BASELINES}.controls:FeatureForest",
     "arc-10shot": f"{_BASELINES}.arc:Arc",
     "anomalygfm-10shot": f"{_BASELINES}.anomalygfm:AnomalyGfmFewShot",

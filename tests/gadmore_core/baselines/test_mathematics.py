@@ -262,6 +262,7 @@ def test_the_controls():
         return method, prepared, method.score(prepared)
 
     assert scores("degree")[2].tolist() == [2, 1, 1] + [0] * 7
+    assert scores("row-count")[2].tolist() == [4, 2, 1] + [0] * 7
     assert scores("isolation-forest")[2].argmax() == 9
     graph = PLANTED.graph
     norm, prepared, found = scores("gadmore-norm", QUICK)

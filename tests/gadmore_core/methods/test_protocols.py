@@ -66,6 +66,16 @@ def test_only_a_few_shot_method_accepts_a_targets_nodes_and_it_uses_them(method)
             method.assess(AnalysedGraph(TARGET.graph), normal(range(10)))
 
 
+def test_a_method_that_needs_no_sources_scores_the_same_without_them(method):
+    controls = {"degree", "row-count", "isolation-forest", "gadmore-untrained"}
+    assert create_method(method.name).needs_sources == (method.name not in controls)
+    if method.name in controls:
+        with_sources, without = (create_method(method.name) for _ in range(2))
+        with_sources.fit([with_sources.prepare(AnalysedGraph(SOURCE.graph))], 0)
+        without.fit([], 0)
+        np.testing.assert_array_equal(scores(without), scores(with_sources))
+
+
 def test_scoring_learns_nothing_and_a_saved_model_repeats_it(method, tmp_path):
     save_model(method, tmp_path / "before")
     first = scores(method)
