@@ -51,6 +51,7 @@ class RunManifest(Manifest):
     graphs: dict[str, dict[str, Any]]  # by name: role, kind of labels, digest, declared options
     missing: dict[str, str]  # by name: why the target was left out
     failures: dict[str, str] = field(default_factory=dict)  # by method: its error
+    bundled: list[str] = field(default_factory=list)  # methods whose seed 0 had the bundled weights
 
 
 def file_digest(path: Path) -> str:

@@ -19,7 +19,7 @@ class TableContract:
     """No cell is empty and every number is finite. Columns beyond `columns` are kept."""
 
     format: Format
-    columns: Mapping[str, pa.DataType]
+    columns: Mapping[str, pa.DataType | None]  # None lets a column keep the type that it has
     key: tuple[str, ...] = ()  # columns that together identify a row
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     optional: tuple[str, ...] = ()  # columns whose cells may be empty
@@ -42,7 +42,7 @@ class TableContract:
             if name not in table.column_names:
                 raise InvalidDataError(f"a {self.format.name} table needs the column {name}")
             try:
-                typed = table[name].cast(kind)
+                typed = table[name] if kind is None else table[name].cast(kind)
             except pa.ArrowException as error:
                 raise InvalidDataError(f"column {name} must be {kind}: {error}") from error
             table = table.set_column(table.column_names.index(name), name, typed)
@@ -88,7 +88,7 @@ LABELS = TableContract(
 )
 SCORES = TableContract(
     Format("scores", 1),
-    {"node_id": pa.int64(), "score": pa.float64(), "rank": pa.int64()},
+    {"node_id": None, "score": pa.float64(), "rank": pa.int64()},
     key=("node_id",),
     bounds={"rank": (1, np.inf)},
 )

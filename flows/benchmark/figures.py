@@ -27,10 +27,11 @@ def write_tables(folder: Path, plan: Plan) -> dict[str, str]:
         (3, "zero-shot", results[~results["method"].isin(with_shots)]),
         (5, "on all nodes but the ten shots", few_shot if with_shots else few_shot[:0]),
     )
+    is_own = any(dataset.labels == "own" for dataset in plan.datasets)
     tables = {}
     for first, subject, rows in comparisons:
         for number, metric in enumerate(METRICS if len(rows) else (), start=first):
-            summary = summarised(rows, metric)
+            summary = summarised(rows, metric, beside_paper=not is_own)
             SUMMARY.write(folder / f"table-{number}.parquet", summary)
             tables[f"Table {_NUMERALS[number]}: {metric.upper()}, {subject}"] = summary_table(
                 summary
@@ -39,15 +40,19 @@ def write_tables(folder: Path, plan: Plan) -> dict[str, str]:
 
 
 def write_plots(folder: Path, plan: Plan, outcomes: list[Outcome]) -> None:
-    """Of the first seed."""
+    """Plot the first seed's scores of the labelled nodes, and its use of the experts."""
     firsts = {outcome.trial.method: outcome for outcome in outcomes if outcome.trial.seed == 0}
     plotted = [firsts[name] for name in _PLOTTED if name in firsts] or outcomes[:1]
     targets = {target.valid.dataset.name: target for target in plotted[0].targets}
+    known = {name: load_labels(target.valid.labels) for name, target in targets.items()}
     scores = {
-        outcome.trial.method: dict(zip(targets, map(load_scores, outcome.scores), strict=True))
+        outcome.trial.method: {
+            name: load_scores(entry)[known[name].nodes]
+            for name, entry in zip(targets, outcome.scores, strict=True)
+        }
         for outcome in plotted
     }
-    labels = {name: load_labels(target.valid.entry) for name, target in targets.items()}
+    labels = {name: own.labels for name, own in known.items()}
     plot_score_distributions(folder / "score-distributions.png", scores, labels)
 
     method = plan.new_method(plotted[0].trial.method)

@@ -22,7 +22,7 @@ def full_benchmark(
     """Train on a suite's source graphs, and evaluate zero-shot on its targets.
 
     Args:
-        suite: paper, extended or demo.
+        suite: paper, extended, demo, real, or the absolute path of a folder of labelled graphs.
         methods: Names separated by commas, or all.
         seeds: How many seeds to run, counted from 0.
         settings: Changes to the defaults, such as {"gadmore.training.epochs": 20}.

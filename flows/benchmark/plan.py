@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from data_contracts.errors import InvalidSettingError
 from flows.datasets.catalogue import Dataset
-from flows.datasets.suites import SUITES
-from gadmore_core.methods.registry import METHODS, check_method_name, create_method, trained_as
+from flows.datasets.suites import Suite, find_suite
+from gadmore_core.methods.registry import (
+    DEFAULT_METHOD,
+    METHODS,
+    check_method_name,
+    create_method,
+    trained_as,
+)
 from gadmore_core.settings import within
 
 if TYPE_CHECKING:
@@ -21,7 +28,8 @@ MAX_SEEDS = 1000
 
 @dataclass(frozen=True)
 class Plan:
-    suite: str
+    suite: str  # a name, or a folder's absolute path
+    contents: Suite
     methods: tuple[str, ...]
     seeds: tuple[int, ...]
     changes: dict[str, Any]  # to default settings, as method.dotted.name
@@ -30,7 +38,23 @@ class Plan:
 
     @property
     def datasets(self) -> tuple[Dataset, ...]:
-        return SUITES[self.suite].datasets
+        return self.contents.datasets
+
+    @property
+    def title(self) -> str:
+        """The suite's name, or the last part of its folder's path."""
+        return PurePath(self.suite).name
+
+    def is_bundled(self, name: str, seed: int) -> bool:
+        """Whether the bundled weights stand in for training the method `name` with `seed`."""
+        if not (self.contents.takes_bundled and seed == 0 and trained_as(name) == DEFAULT_METHOD):
+            return False
+        method = self.new_method(name)
+        return method.settings == method.default_settings
+
+    def needs_sources(self, name: str, seed: int) -> bool:
+        """Whether the method `name` trains on the source graphs for `seed`."""
+        return self.new_method(name).needs_sources and not self.is_bundled(name, seed)
 
     def new_method(self, name: str) -> "Method[Any]":
         if name in self.variants:
@@ -41,8 +65,8 @@ class Plan:
 def make_plan(
     suite: str, methods: str | Sequence[str], seeds: int, settings: Mapping[str, Any]
 ) -> Plan:
-    if suite not in SUITES:
-        raise InvalidSettingError(f"there is no suite {suite!r}; choose from {', '.join(SUITES)}")
+    """Check a request, whose arguments are those of the flow `full_benchmark`."""
+    contents = find_suite(suite)
     if not 1 <= seeds <= MAX_SEEDS:
         raise InvalidSettingError(f"seeds is a count from 1 to {MAX_SEEDS}, not {seeds}")
     names = _method_names(methods)
@@ -53,9 +77,9 @@ def make_plan(
                 f"the setting {setting} must start with one of the run's methods "
                 f"({', '.join(owners)}), as in gadmore.training.epochs"
             )
-    given = {**SUITES[suite].settings, **settings}
+    given = {**contents.settings, **settings}
     changes = {name: value for name, value in given.items() if name.partition(".")[0] in owners}
-    plan = Plan(suite, names, tuple(range(seeds)), changes)
+    plan = Plan(suite, contents, names, tuple(range(seeds)), changes)
     for name in {setting.partition(".")[0] for setting in settings}:
         plan.new_method(name)  # refuses an unknown setting or a bad value
     return plan

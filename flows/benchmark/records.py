@@ -1,5 +1,6 @@
 """The small records that the benchmark's tasks hand to each other."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,16 +8,26 @@ from typing import Any
 
 import pandas as pd
 
-from flows.cache import Entry, SourceEntries
-from flows.datasets.catalogue import Dataset, RemoteFile
+from flows.cache import Entry, PinnedGraph, SourceEntries
+from flows.datasets.catalogue import Dataset, Export, RemoteFile
+from flows.scoring.folders import GraphFiles
 from flows.tracking import GraphUse, Run
 
 
 @dataclass(frozen=True)
 class ValidGraph:
     dataset: Dataset
-    digest: str  # SHA-256 of its file
-    entry: Entry
+    pinned: PinnedGraph
+    labels: Entry
+    labels_digest: str
+    counts: dict[str, int]  # as `cached_labels` describes them
+
+    @property
+    def digest(self) -> str:
+        """The SHA-256 of its file, or of the digests of its edge and node tables."""
+        digests = self.pinned.digests
+        joined = "".join(digests)
+        return joined if len(digests) == 1 else hashlib.sha256(joined.encode()).hexdigest()
 
     @property
     def is_source(self) -> bool:
@@ -28,15 +39,19 @@ class ValidGraph:
             "role": dataset.role,
             "labels": dataset.labels,
             "sha256": self.digest,
+            "labels_sha256": self.labels_digest,
+            **self.counts,
             **dataset.options.flat(),
         }
 
     @property
     def use(self) -> GraphUse:
         origin = self.dataset.origin
+        origin = origin.files[0] if isinstance(origin, Export) else origin
         url = origin.url if isinstance(origin, RemoteFile) else None
+        path = str(origin.path) if isinstance(origin, GraphFiles) else None
         context = "training" if self.is_source else "evaluation"
-        return GraphUse(self.dataset.name, self.digest, url, context)
+        return GraphUse(self.dataset.name, self.digest, url or path, context)
 
 
 def mean_covers(graphs: Iterable[ValidGraph]) -> str:
@@ -52,7 +67,7 @@ class ReadyGraph:
 
     @property
     def as_source(self) -> SourceEntries:
-        return SourceEntries(self.entry, self.valid.entry)
+        return SourceEntries(self.entry, self.valid.labels)
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,6 @@ class Outcome:
     model: Entry
     targets: list[ReadyGraph]
     scores: list[Entry]
-    results: pd.DataFrame  # on all nodes but the shots that the method was given
-    few_shot: pd.DataFrame  # on all nodes but the seed's shots, whether it was given them or not
+    results: pd.DataFrame  # on the labelled nodes but the shots that the method was given
+    few_shot: pd.DataFrame  # on the labelled nodes but the seed's shots, given to it or not
     cost: dict[str, Any]

@@ -9,19 +9,26 @@ from pathlib import Path
 
 import pandas as pd
 
-from data_contracts.errors import DatasetUnavailableError, UnavailableError, writing_to
+from data_contracts.errors import (
+    DatasetUnavailableError,
+    InvalidDataError,
+    InvalidSettingError,
+    UnavailableError,
+    writing_to,
+)
 from data_contracts.storage.manifests import RunManifest
 from data_contracts.storage.tables import COSTS, RESULTS
+from data_contracts.wording import listed, printable
 from flows.benchmark import tasks
 from flows.benchmark.plan import Plan
 from flows.benchmark.records import Outcome, ReadyGraph, ValidGraph, mean_covers
 from flows.benchmark.run_folder import COSTS_FILE, FEW_SHOT_FILE, RESULTS_FILE, MethodsFailedError
+from flows.cache import preparation_recipe
 from flows.code_version import code_version
 from flows.datasets.catalogue import Dataset
 from flows.progress import log
 from flows.tasks import Submit, fan_out, tracked_flow
 from flows.tracking import Run
-from gadmore_core.paper.options import PaperOptions
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class ParentRun:
 def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
     """The run fails at its end if any method did, once the others have been reported."""
     with (
-        tracked_flow(experiment, f"{plan.suite} {title}", {"suite": plan.suite}) as run,
+        tracked_flow(experiment, f"{plan.title} {title}", {"suite": plan.suite}) as run,
         fan_out() as submit,
     ):
         request = {"suite": plan.suite, "methods": ",".join(plan.methods), "seeds": len(plan.seeds)}
@@ -54,6 +61,7 @@ def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
             changes=plan.changes,
             graphs={graph.dataset.name: graph.describe() for graph in graphs},
             missing=missing,
+            bundled=[name for name in plan.methods if plan.is_bundled(name, 0)],
         ).write(run.folder)
         yield ParentRun(plan, run, graphs, submit)
         if failures := RunManifest.read(run.folder).failures:
@@ -96,17 +104,22 @@ def source_graph(dataset: Dataset, run: Run) -> ValidGraph:
 
 def _start_preparing(parent: ParentRun) -> dict[str, list[Callable[[], ReadyGraph]]]:
     """Each method's graphs. Methods that prepare them in the same way share the tasks."""
-    plan, by_method = parent.plan, {}
-    by_recipe: dict[str, list[Callable[[], ReadyGraph]]] = {}
-    for method in plan.methods:
-        recipe = json.dumps(plan.new_method(method).recipe(PaperOptions()), sort_keys=True)
-        if recipe not in by_recipe:
-            by_recipe[recipe] = [
-                cache(parent.submit(tasks.preprocess, plan, method, graph, parent.run))
-                for graph in parent.graphs
-            ]
-        by_method[method] = by_recipe[recipe]
+    plan = parent.plan
+    by_method: dict[str, list[Callable[[], ReadyGraph]]] = {name: [] for name in plan.methods}
+    started: dict[str, Callable[[], ReadyGraph]] = {}
+    for name in plan.methods:
+        method, trains = plan.new_method(name), _trains(plan, name)
+        for graph in (graph for graph in parent.graphs if trains or not graph.is_source):
+            recipe = preparation_recipe(method, graph.dataset.options)
+            key = json.dumps([graph.dataset.name, recipe], sort_keys=True)
+            if key not in started:
+                started[key] = cache(parent.submit(tasks.preprocess, plan, name, graph, parent.run))
+            by_method[name].append(started[key])
     return by_method
+
+
+def _trains(plan: Plan, method: str) -> bool:
+    return any(plan.needs_sources(method, seed) for seed in plan.seeds)
 
 
 @contextmanager
@@ -131,20 +144,32 @@ def _write_results(folder: Path, outcomes: list[Outcome]) -> None:
 
 def _gather_graphs(plan: Plan, run: Run) -> tuple[list[ValidGraph], dict[str, str]]:
     """The graphs that could be had, and why each other target could not."""
-    graphs, missing = [], {}
-    for dataset in plan.datasets:
-        if dataset.role == "source":
-            graphs.append(source_graph(dataset, run))
-            continue
+    graphs, missing = _sources(plan, run), {}
+    for dataset in (dataset for dataset in plan.datasets if dataset.role != "source"):
         try:
             graphs.append(tasks.validate(dataset, tasks.download(dataset, run), run))
-        except DatasetUnavailableError as error:
+        except (DatasetUnavailableError, InvalidDataError, InvalidSettingError) as error:
             missing[dataset.name] = str(error)
-            log.warning("Leaving out the target %s: %s", dataset.name, error)
+            log.warning("Leaving out the target %s: %s", dataset.name, printable(str(error)))
     if missing:
         run.set_tag("missing_targets", ",".join(missing))
     if all(graph.is_source for graph in graphs):
         raise DatasetUnavailableError(
-            f"there is nothing to evaluate on: none of {', '.join(missing)} is available"
+            f"there is nothing to evaluate on: none of {listed(missing)} is available and usable"
         )
     return graphs, missing
+
+
+def _sources(plan: Plan, run: Run) -> list[ValidGraph]:
+    """The source graphs, which are fetched only if some method trains on them."""
+    if not any(_trains(plan, method) for method in plan.methods):
+        return []
+    try:
+        return [source_graph(one, run) for one in plan.datasets if one.role == "source"]
+    except DatasetUnavailableError as error:
+        if not plan.contents.takes_bundled:
+            raise
+        raise DatasetUnavailableError(
+            f"{error}. A benchmark with --methods gadmore-plus,row-count,degree --seeds 1 needs no "
+            "source graph, because it uses the bundled detector"
+        ) from None

@@ -1,15 +1,16 @@
-"""Graphs, models and scores on disk, keyed by content, settings and format version."""
+"""Labels, prepared graphs, models and scores on disk, keyed by content, settings and code."""
 
 from flows.cache._entries import Entry
-from flows.cache._graphs import cached_graph, load_graph, load_labels
-from flows.cache._prepared import cached_own_preparation, cached_preparation, load_prepared
+from flows.cache._figures import load_curves, load_totals
+from flows.cache._graphs import PinnedGraph, cached_labels, load_labels, pin
+from flows.cache._prepared import cached_preparation, load_prepared, preparation_recipe
 from flows.cache._trials import (
     MODEL_FILE,
     SCORES_FILE,
     SourceEntries,
     cached_model,
     cached_scores,
-    load_figures,
+    cached_weights,
     load_scores,
     restore,
 )
@@ -18,16 +19,19 @@ __all__ = [
     "MODEL_FILE",
     "SCORES_FILE",
     "Entry",
+    "PinnedGraph",
     "SourceEntries",
-    "cached_graph",
+    "cached_labels",
     "cached_model",
-    "cached_own_preparation",
     "cached_preparation",
     "cached_scores",
-    "load_figures",
-    "load_graph",
+    "cached_weights",
+    "load_curves",
     "load_labels",
     "load_prepared",
     "load_scores",
+    "load_totals",
+    "pin",
+    "preparation_recipe",
     "restore",
 ]

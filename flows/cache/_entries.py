@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from filelock import FileLock
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.storage.manifests import CacheManifest, file_digest
+from flows.cache._code import code_digest
+from flows.home import home
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,20 @@ class Entry:
     reused: bool
 
 
-def cached(root: Path, recipe: dict[str, Any], build: Callable[[Path], None]) -> Entry:
-    """The entry for `recipe`. If it is absent or damaged, `build` fills an empty folder first."""
-    described = json.dumps([CacheManifest.format.version, recipe], sort_keys=True)
+def cached(
+    kind: str, recipe: dict[str, Any], build: Callable[[Path], None], code: Iterable[str] = ()
+) -> Entry:
+    """The entry for a recipe, which is built first if it is absent or damaged.
+
+    Args:
+        kind: The cache's subfolder.
+        recipe: The content and the settings that the entry depends on.
+        build: Fills an empty folder. The code of its module is part of the key.
+        code: Further modules that `build` runs but that its module's imports do not lead to.
+    """
+    root = home() / "cache" / kind
+    recipe = recipe | {"code": code_digest(__name__, build.__module__, *code)}
+    described = json.dumps(recipe, sort_keys=True)
     key = hashlib.sha256(described.encode()).hexdigest()[:32]
     folder = root / key
     root.mkdir(parents=True, exist_ok=True)

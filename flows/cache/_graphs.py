@@ -1,43 +1,87 @@
-"""A graph file after validation: its edges and labels as Parquet, its features as tensors."""
+"""A graph's files, known by their content, and the labels that were checked against the graph."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from data_contracts.graph import Array, Graph
-from data_contracts.storage.manifests import file_digest
-from data_contracts.storage.tables import EDGES, LABELS
-from data_contracts.storage.tensors import TENSORS, read_matrices, write_matrices
+from data_contracts.errors import InvalidDataError
+from data_contracts.graph import Graph
+from data_contracts.storage.tables import LABELS
+from flows.cache._code import code_digest
 from flows.cache._entries import Entry, cached
-from flows.home import home
-from gadmore_core.reading import read_labelled_graph
+from flows.cache._figures import write_figures
+from flows.scoring.folders import GraphFiles
+from flows.scoring.labels import labels_of
+from gadmore_core.learning import KnownNodes
 
-# Raise this when a reader's output changes, so that cached graphs are rebuilt.
-_READER_VERSION = 1
-
-_EDGES, _LABELS, _FEATURES = "edges.parquet", "labels.parquet", "features.safetensors"
+_LABELS = "labels.parquet"
 
 
-def cached_graph(path: Path) -> Entry:
+@dataclass(frozen=True)
+class PinnedGraph:
+    """A graph's files with their digests.
+
+    The cache keeps no copy of a graph. Work that needs one reads the files as `gadmore score` does,
+    so that a method gets the same events, ids and peers from every interface.
+    """
+
+    files: GraphFiles
+    options: Mapping[str, Any]
+    digests: list[str]
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """All that the graph depends on, which includes neither its name nor a file of labels."""
+        return {
+            "sha256": self.digests,
+            "options": dict(self.options),
+            "code": code_digest(GraphFiles.__module__),
+        }
+
+    def read(self) -> Graph:
+        """The graph, unless its files have changed since they were pinned."""
+        graph = self.files.read(self.options)
+        if self.files.digests() != self.digests:
+            raise InvalidDataError(f"{self.files.path} changed during the run; run again")
+        return graph
+
+
+def pin(files: GraphFiles, options: Mapping[str, Any] | None = None) -> PinnedGraph:
+    """Note what a graph's files hold now.
+
+    Args:
+        files: The graph's files.
+        options: How to read its tables.
+    """
+    return PinnedGraph(files, options or {}, files.digests())
+
+
+def cached_labels(graph: PinnedGraph) -> Entry:
+    """Validate a graph and its labels, and keep the labels that name one of its nodes.
+
+    The entry's figures count the `nodes`, the `labelled` and `anomalous` ones among them, and the
+    `skipped_labels`, whose ids are not in the graph.
+
+    Args:
+        graph: A graph with a file of labels, or a matrix file that holds its own.
+    """
+    files, digest = graph.files, graph.files.labels_digest()
+
     def build(folder: Path) -> None:
-        labelled = read_labelled_graph(path)
-        graph = labelled.graph
-        source, target = graph.edge_index
-        EDGES.write(folder / _EDGES, {"source": source, "target": target})
-        node_id = np.arange(graph.num_nodes)
-        LABELS.write(folder / _LABELS, {"node_id": node_id, "label": labelled.labels})
-        write_matrices(folder / _FEATURES, {"x": graph.x})
+        node_ids = graph.read().node_ids
+        (nodes, labels), skipped = labels_of(files, node_ids, graph.options, skip_unknown=True)
+        if files.labels_digest() != digest:
+            raise InvalidDataError(f"{files.labels} changed during the run; run again")
+        LABELS.write(folder / _LABELS, {"node_id": nodes, "label": labels})
+        counts = {"nodes": len(node_ids), "labelled": len(nodes), "anomalous": labels.sum()}
+        write_figures(folder, counts | {"skipped_labels": skipped})
 
-    formats = [EDGES.format.stamp, LABELS.format.stamp, TENSORS.stamp]
-    recipe = {"sha256": file_digest(path), "reader": _READER_VERSION, "formats": formats}
-    return cached(home() / "cache" / "graphs", recipe, build)
-
-
-def load_graph(entry: Entry) -> Graph:
-    edges = EDGES.read(entry.folder / _EDGES)
-    edge_index = np.stack([edges["source"].to_numpy(), edges["target"].to_numpy()])
-    return Graph(x=read_matrices(entry.folder / _FEATURES)["x"], edge_index=edge_index)
+    recipe = {"graph": graph.recipe, "labels": digest}
+    return cached("labels", recipe, build, code=[labels_of.__module__])
 
 
-def load_labels(entry: Entry) -> Array:
-    return LABELS.read(entry.folder / _LABELS)["label"].to_numpy() == 1
+def load_labels(entry: Entry) -> KnownNodes:
+    """The labelled nodes of an entry from `cached_labels`, in order of node."""
+    table = LABELS.read(entry.folder / _LABELS).sort_by("node_id")
+    return KnownNodes(table["node_id"].to_numpy(), table["label"].to_numpy() == 1)

@@ -1,18 +1,15 @@
 """A graph as one method prepared it: per-node columns as Parquet, the rest as tensors."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from data_contracts.graph import Graph
 from data_contracts.storage.tables import NODES
-from data_contracts.storage.tensors import TENSORS, read_matrices, write_matrices
+from data_contracts.storage.tensors import read_matrices, write_matrices
 from flows.cache._code import code_digest
 from flows.cache._entries import Entry, cached
-from flows.cache._graphs import load_graph
-from flows.home import home
+from flows.cache._graphs import PinnedGraph
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.paper.options import PaperOptions
@@ -20,34 +17,41 @@ from gadmore_core.paper.options import PaperOptions
 _NODES, _MATRICES = "nodes.parquet", "matrices.safetensors"
 
 
-def cached_preparation(validated: Entry, method: Method[Any], options: PaperOptions) -> Entry:
-    recipe = {
-        "graph": validated.folder.name,
-        "preparation": method.recipe(options),
-        "code": code_digest(type(method).prepare.__module__),
-    }
-    return _cached(recipe, lambda: method.prepare(AnalysedGraph(load_graph(validated), options)))
+def preparation_recipe(method: Method[Any], options: PaperOptions) -> dict[str, Any]:
+    """The settings and the code that prepare a graph. Methods with equal recipes share the work.
+
+    Args:
+        method: A method, which need not be trained.
+        options: The paper's special treatment of the graph.
+    """
+    # A subclass that only trains or scores differently adds no code here, and so shares entries.
+    modules = (
+        kind.__module__
+        for kind in type(method).__mro__
+        if vars(kind).keys() & {"prepare", "prepare_matrices"}
+    )
+    return {"settings": method.recipe(options), "code": code_digest(*modules)}
 
 
-def cached_own_preparation(graph: Graph, origin: dict[str, Any], method: Method[Any]) -> Entry:
-    """A user's graph. `origin` is all that its reading depended on."""
-    recipe = {
-        "origin": origin,
-        "preparation": method.recipe(PaperOptions()),
-        "code": code_digest(AnalysedGraph.__module__),
-    }
-    return _cached(recipe, lambda: method.prepare(AnalysedGraph(graph)))
+def cached_preparation(
+    graph: PinnedGraph, method: Method[Any], options: PaperOptions | None = None
+) -> Entry:
+    """A graph after `method.prepare`. Its files are read only if the cache lacks the entry.
 
+    Args:
+        graph: A source or a target.
+        method: A method, which need not be trained.
+        options: The paper's special treatment of the graph, if it has any.
+    """
 
-def _cached(recipe: dict[str, Any], prepare: Callable[[], PreparedGraph]) -> Entry:
     def build(folder: Path) -> None:
-        prepared = prepare()
+        prepared = method.prepare(AnalysedGraph(graph.read(), options))
         num_nodes = len(next(iter(prepared.columns.values()), ()))
         NODES.write(folder / _NODES, {"node_id": np.arange(num_nodes), **prepared.columns})
         write_matrices(folder / _MATRICES, prepared.matrices)
 
-    formats = {"formats": [NODES.format.stamp, TENSORS.stamp]}
-    return cached(home() / "cache" / "prepared", recipe | formats, build)
+    preparation = preparation_recipe(method, options or PaperOptions())
+    return cached("prepared", {"graph": graph.recipe, "preparation": preparation}, build)
 
 
 def load_prepared(entry: Entry) -> PreparedGraph:

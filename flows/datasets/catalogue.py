@@ -1,13 +1,16 @@
-"""The fourteen public graphs and the generated demo graphs. docs/datasets.md gives the credits."""
+"""The public graphs and exports, and the generated demo graphs. docs/datasets.md has the credit."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from gadmore_core.paper.options import PaperOptions
 
+if TYPE_CHECKING:
+    from flows.scoring.folders import GraphFiles
+
 Role = Literal["source", "target", "extra"]
-LabelKind = Literal["injected", "organic", "as published", "generated"]
+LabelKind = Literal["injected", "organic", "as published", "simulated", "generated", "own"]
 
 _HOST = "https://raw.githubusercontent.com"
 _AUTHORS = f"{_HOST}/zhaoxinyu2002/GAD-MoRE/658b023764db2387a01f7180b4c1d9303e97e9e5/data"
@@ -15,16 +18,27 @@ _PYGOD = f"{_HOST}/pygod-team/data/77976df4129f5f753907beea4945bd3e21d0251f"
 _YANDEX = (
     f"{_HOST}/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data"
 )
+_SDLIB = f"{_HOST}/Coder-Yu/SDLib/a35a977097764cf4c5efc42abf7ea561a8afddca/dataset/amazon"
+_TGFRAUD = f"{_HOST}/leo811121/TGFraud/dbfdaadbb96db49716ec17854ae260ab037f655e/network_data/otc"
+_AMLSIM = f"{_HOST}/IBM/AMLSim/7338a4bcb1af9bcfea2201ad7daccfe2a4d569ca/sample"
 
 
 @dataclass(frozen=True)
 class RemoteFile:
     url: str
     git_blob_id: str  # the one digest that is published for every file
+    folder: str = ""  # It keeps a common name, such as labels.txt, apart from other files.
 
     @property
     def name(self) -> str:
         return PurePosixPath(self.url).name
+
+
+@dataclass(frozen=True)
+class Export:
+    """Published files that `flows.datasets.exports` converts to tables."""
+
+    files: tuple[RemoteFile, ...]
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,7 @@ class Dataset:
     name: str
     role: Role
     labels: LabelKind
-    origin: RemoteFile | Recipe
+    origin: "RemoteFile | Export | Recipe | GraphFiles"
     options: PaperOptions = field(default_factory=PaperOptions)
 
 
@@ -49,6 +63,11 @@ def _public(
     name: str, role: Role, labels: LabelKind, url: str, git_blob_id: str, **options: bool
 ) -> Dataset:
     return Dataset(name, role, labels, RemoteFile(url, git_blob_id), PaperOptions(**options))
+
+
+def _export(name: str, labels: LabelKind, git_blob_ids: dict[str, str]) -> Dataset:
+    files = tuple(RemoteFile(url, blob_id, name) for url, blob_id in git_blob_ids.items())
+    return Dataset(name, "target", labels, Export(files))
 
 
 def _generated(name: str, role: Role, seed: int, **communities: float) -> Dataset:
@@ -86,6 +105,19 @@ CATALOGUE = (
             "577d1b07dd8c05c1d450cb4d0494bee3846cdaf5"),
     _public("injamazon", "extra", "injected", f"{_PYGOD}/inj_amazon.pt.zip",
             "1d225e978ca1e97c39f358da7d8f3c7f14efa686"),
+)
+EXPORTS = (
+    _export("amazon-spammers", "organic", {
+        f"{_SDLIB}/profiles.txt": "2e0508c9f98aaf938f28ab42eda4e41f1d166a57",
+        f"{_SDLIB}/labels.txt": "f36b5db1eff3477b8c9346dee699443a8299512b",
+    }),
+    _export("amlsim", "simulated", {
+        f"{_AMLSIM}/20K_fanin200cycle200.tgz": "5a996cac90627c18e7923e4ebc7f1474507fda34",
+    }),
+    _export("bitcoin-otc", "organic", {
+        f"{_TGFRAUD}/otc_network.csv": "bc900cece840b061400213a92817833d5e9114c1",
+        f"{_TGFRAUD}/otc_gt.csv": "8a0e032a22d30937382f4e8b9cceb2baa93ed929",
+    }),
 )
 # fmt: on
 

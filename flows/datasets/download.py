@@ -36,22 +36,24 @@ class _FetchError(Exception):
 
 def download(file: RemoteFile, folder: Path, patience: Patience | None = None) -> Path:
     """The path of an intact copy in `folder`, which is fetched unless it is there already."""
+    folder /= file.folder
     path = folder / file.name
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
         if path.is_file() and git_blob_id(path) == file.git_blob_id:
             return path
         remove_abandoned_writes(path)
-        location = _location(file)
-        try:
-            _fetch_with_retries(file, location, path, patience or Patience())
-        except _FetchError as error:
-            raise DatasetUnavailableError(
-                f"could not get {file.name} from {without_credentials(location)}: {error}. "
-                f"To supply it, save {file.url} in {folder}, or set GADMORE_DATA_MIRROR to a "
-                "folder or base URL that has it"
-            ) from None  # the HTTP client's own error can quote the mirror's password
-    return path
+        failures = []
+        for location in _locations(file):
+            try:
+                _fetch_with_retries(file, location, path, patience or Patience())
+                return path
+            except _FetchError as error:  # Its cause could quote the mirror's password.
+                failures.append(f"from {without_credentials(location)}: {error}")
+    raise DatasetUnavailableError(
+        f"could not get {file.name} {'; nor '.join(failures)}. To supply it, save {file.url} in "
+        f"{folder}, or set GADMORE_DATA_MIRROR to a folder or base URL that has it"
+    )
 
 
 def git_blob_id(path: Path) -> str:
@@ -61,15 +63,21 @@ def git_blob_id(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _location(file: RemoteFile) -> str:
+def _locations(file: RemoteFile) -> list[str]:
+    """A mirror holds its files side by side, or in a file's own folder if two names would clash."""
     mirror = os.environ.get("GADMORE_DATA_MIRROR")
     if not mirror:
-        return file.url
+        return [file.url]
+    names = [file.name, f"{file.folder}/{file.name}"] if file.folder else [file.name]
+    return [_in_mirror(mirror, name) for name in names]
+
+
+def _in_mirror(mirror: str, name: str) -> str:
     if is_web_address(mirror):
         parts = urlsplit(mirror)
-        return parts._replace(path=f"{parts.path.rstrip('/')}/{file.name}").geturl()
+        return parts._replace(path=f"{parts.path.rstrip('/')}/{name}").geturl()
     folder = Path(url2pathname(urlsplit(mirror).path) if mirror.startswith("file:") else mirror)
-    return str(folder.expanduser().resolve() / file.name)
+    return str(folder.expanduser().resolve() / name)
 
 
 def _fetch_with_retries(file: RemoteFile, location: str, path: Path, patience: Patience) -> None:

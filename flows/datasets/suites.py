@@ -1,17 +1,24 @@
-"""The named sets of source and target graphs."""
+"""The sets of source and target graphs: the named ones, and a user's folder."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from flows.datasets.catalogue import CATALOGUE, GENERATED, Dataset
+from data_contracts.errors import InvalidSettingError
+from flows.datasets.catalogue import CATALOGUE, EXPORTS, GENERATED, Dataset
 
 
 @dataclass(frozen=True)
 class Suite:
     datasets: tuple[Dataset, ...]  # every graph that is not a source is a target
     settings: dict[str, Any] = field(default_factory=dict)  # changes, as method.dotted.name
+    # If so, the bundled weights stand in for the training that would make them. The paper's suites
+    # always train, because their purpose is to reproduce it.
+    takes_bundled: bool = False
 
 
+_SOURCES = tuple(dataset for dataset in CATALOGUE if dataset.role == "source")
 _BASELINES = ("gcn", "gat", "bwgnn", "ghrn", "anomalydae", "cola", "tam", "unprompt", "anomalygfm")
 
 SUITES = {
@@ -39,4 +46,26 @@ SUITES = {
             "curvature.epochs": 10,
         },
     ),
+    "real": Suite((*_SOURCES, *EXPORTS), takes_bundled=True),
 }
+
+
+def find_suite(name: str) -> Suite:
+    """A named suite, or the paper's sources with a folder's graphs as targets.
+
+    Args:
+        name: A key of `SUITES`, or a folder's absolute path. A worker runs a flow in a folder of
+            its own, where a relative path means nothing.
+    """
+    if name in SUITES:
+        return SUITES[name]
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not (folder.is_absolute() and folder.is_dir()):
+        raise InvalidSettingError(
+            f"there is no suite or folder {name!r}; choose from {', '.join(SUITES)}, or give a "
+            "folder of labelled graphs (to a deployment, by its absolute path)"
+        )
+    from flows.datasets.own import datasets_at  # It loads pandas, which `--help` must not.
+
+    targets = datasets_at(folder, reserved=(source.name for source in _SOURCES))
+    return Suite((*_SOURCES, *targets), takes_bundled=True)

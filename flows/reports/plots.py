@@ -1,5 +1,6 @@
 """The flows' plots, as PNG files."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from data_contracts.storage.atomic import atomic_file
 from flows.reports.tables import METRICS
 
 _NORMAL, _ANOMALOUS = "#2b6cb0", "#c8372d"
+_MAX_COLUMNS = 7  # The paper has this many targets, and more are wrapped onto further lines.
 
 
 @contextmanager
@@ -37,10 +39,16 @@ def plot_score_distributions(
     path: Path, scores: Mapping[str, Mapping[str, Array]], labels: Mapping[str, Array]
 ) -> None:
     """Figure 5. `scores` is by method and then by graph."""
-    with _panels(path, len(scores), len(labels)) as axes:
-        for row, (method, by_graph) in zip(axes, scores.items(), strict=True):
-            row[0].set_ylabel(f"{method}\nshare of the class")
-            for panel, (graph, values) in zip(row, by_graph.items(), strict=True):
+    lines = math.ceil(len(labels) / _MAX_COLUMNS)
+    with _panels(path, len(scores) * lines, math.ceil(len(labels) / lines)) as axes:
+        for block, (method, by_graph) in zip(
+            np.split(axes, len(scores)), scores.items(), strict=True
+        ):
+            for panel in block[:, 0]:
+                panel.set_ylabel(f"{method}\nshare of the class")
+            for panel in block.flat[len(by_graph) :]:
+                panel.set_axis_off()
+            for panel, (graph, values) in zip(block.flat, by_graph.items(), strict=False):
                 # A few huge errors would squeeze everything else into one bar.
                 values = np.minimum(values, np.quantile(values, 0.99))
                 bins = np.histogram_bin_edges(values, 30)
@@ -48,7 +56,7 @@ def plot_score_distributions(
                     own = values[labels[graph] == kind]
                     shares = np.full(len(own), 1 / len(own))
                     panel.hist(own, bins, weights=shares, color=colour, alpha=0.55, label=name)
-                panel.set(title=graph, xlabel="score (top 1% in the last bar)")
+                panel.set(title=graph[-26:], xlabel="score (top 1% in the last bar)")
 
 
 def plot_expert_use(path: Path, use: pd.DataFrame) -> None:

@@ -12,14 +12,23 @@ METRICS = ("auroc", "auprc")
 MEAN = "mean"
 
 
-def summarised(results: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """A row for each method and graph, and for the mean over the graphs, in percent."""
+def summarised(results: pd.DataFrame, metric: str, *, beside_paper: bool = True) -> pd.DataFrame:
+    """A row for each method and graph, and for the mean over the graphs, in percent.
+
+    Args:
+        results: A row for each method, graph and seed.
+        metric: One of `METRICS`.
+        beside_paper: False for a user's graphs, which may only share a name with the paper's.
+    """
     rows = []
     for method, own in results.groupby("method", sort=False):
         graphs = list(own["dataset"].unique())
         by_seed = 100 * own.pivot(index="seed", columns="dataset", values=metric)[graphs]
         by_seed[MEAN] = by_seed.mean(axis=1)
-        paper = {graph: paper_figure(str(method), graph, metric) for graph in graphs}
+        paper = {
+            graph: paper_figure(str(method), graph, metric) if beside_paper else (np.nan, np.nan)
+            for graph in graphs
+        }
         paper[MEAN] = (fmean(mean for mean, _ in paper.values()), np.nan)
         rows += [
             (method, graph, len(values), values.mean(), values.std(ddof=0), *paper[graph])

@@ -95,7 +95,7 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
 
     plan, [method] = inputs.plan, inputs.plan.methods
     entries = [shared.preprocess(plan, method, one, run).as_source for one in inputs.sources]
-    shapes = {shape_of(cache.load_graph(source.entry)) for source in inputs.sources}
+    shapes = {shape_of(source.pinned.read()) for source in inputs.sources}
     # By content, so that renaming or copying a file does not change the model.
     for _, files in sorted({tuple(one.digests()): one for one in inputs.training}.items()):
         entry, shape = tasks.preprocess_own(plan, files, inputs.options)

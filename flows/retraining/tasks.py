@@ -45,12 +45,10 @@ def preprocess_own(
     plan: Plan, files: GraphFiles, options: Mapping[str, Any]
 ) -> tuple[cache.SourceEntries, str]:
     """The prepared graph and its shape."""
-    digests, graph = files.digests(), files.read(options)
-    if files.digests() != digests:
-        raise InvalidDataError(f"{files.path} changed while it was read; run again")
+    pinned = cache.pin(files, options)
+    graph = pinned.read()
     log.info("%s: %s", files.name, "; ".join(graph.audit.read))
-    origin = {"sha256": digests, "options": options}
-    entry = cache.cached_own_preparation(graph, origin, plan.new_method(plan.methods[0]))
+    entry = cache.cached_preparation(pinned, plan.new_method(plan.methods[0]))
     return cache.SourceEntries(entry), shape_of(graph)
 
 

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array, Graph
 from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES, RemoteFile
 from flows.datasets.download import git_blob_id
 from flows.scoring.folders import GraphFiles
+from flows.scoring.labels import all_known, labels_of
 from gadmore_core.detector import Detector
 from gadmore_core.evaluation.metrics import detection_metrics
-from gadmore_core.learning import KnownNodes, known_nodes
+from gadmore_core.learning import KnownNodes
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
-from gadmore_core.reading import read_labelled_graph, read_labels
 from gadmore_core.scoring.practice import random_task
 
 NUM_GENERATED = 16
@@ -68,35 +67,14 @@ def _graphs(
             [], np.random.default_rng(np.random.SeedSequence(0, spawn_key=[index]))
         )
         name = f"{index + 1}: {', '.join(kinds)}"
-        yield "generated", name, task.graph, _all_known(task.labels)
+        yield "generated", name, task.graph, all_known(task.labels)
     for files in own:
         yield "own", files.name, *_labelled(files, options)
 
 
 def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, KnownNodes]:
     graph = files.read(options)
-    if files.labels:
-        labels = read_labels(files.labels, encoding=options.get("encoding", "utf-8"))
-        try:
-            known = known_nodes(labels, graph.node_ids, limit=graph.num_nodes)
-        except InvalidDataError as error:
-            raise InvalidDataError(f"{files.labels}: {error}") from error
-    elif files.is_matrix_file:
-        known = _all_known(read_labelled_graph(files.path).labels)
-    else:
-        raise InvalidDataError(
-            f"{files.path}: a validation graph needs labels, in a file beside it that is named "
-            "as march.labels.csv is for march.csv"
-        )
-    if known.labels.all() or not known.labels.any():
-        raise InvalidDataError(
-            f"{files.labels or files.path}: validation needs both anomalous and normal nodes"
-        )
-    return graph, known
-
-
-def _all_known(labels: Array) -> KnownNodes:
-    return KnownNodes(np.arange(len(labels)), labels)
+    return graph, labels_of(files, graph.node_ids, options)[0]
 
 
 def _in_order_of_node(ranking: pd.DataFrame, graph: Graph) -> Array:

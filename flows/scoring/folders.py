@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
@@ -37,6 +37,13 @@ class GraphFiles:
     problem: str | None = None  # why the files do not make one graph
 
     @property
+    def title(self) -> str:
+        """Its name without a role or an extension, so 2024/march for 2024/march.edges.csv."""
+        name = PurePosixPath(self.name)
+        parts = _NAME.fullmatch(name.name)
+        return "/".join((name.parent / (parts["stem"] if parts else name.name)).parts)
+
+    @property
     def is_matrix_file(self) -> bool:
         return self.path.name.lower().endswith(MATRIX_EXTENSIONS)
 
@@ -49,14 +56,31 @@ class GraphFiles:
     def digests(self) -> list[str]:
         """Of the graph's content, whatever its files are called. The labels are not part of it."""
         self._check()
-        try:
-            return [file_digest(path) for path in (self.path, self.nodes) if path]
-        except OSError as error:
-            raise InvalidDataError(f"{error.filename}: {error.strerror}") from error
+        return [_digest(path) for path in (self.path, self.nodes) if path]
+
+    def labels_file(self) -> Path:
+        """The file that has its labels. A matrix file may hold them itself."""
+        if self.labels is None and not self.is_matrix_file:
+            raise InvalidDataError(
+                f"{self.path}: a target or a validation graph needs labels, in a file beside it "
+                "that is named as march.labels.csv is for march.csv"
+            )
+        return self.labels or self.path
+
+    def labels_digest(self) -> str:
+        """The SHA-256 of the file that has its labels."""
+        return _digest(self.labels_file())
 
     def _check(self) -> None:
         if self.problem:
             raise InvalidDataError(f"{self.path}: {self.problem}")
+
+
+def _digest(path: Path) -> str:
+    try:
+        return file_digest(path)
+    except OSError as error:
+        raise InvalidDataError(f"{path}: {error.strerror}") from error
 
 
 def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFiles]:

@@ -25,7 +25,7 @@ def run_study(
 
     Args:
         study: ablation, sensitivity or curvature.
-        suite: paper, extended or demo.
+        suite: paper, extended, demo, real, or the absolute path of a folder of labelled graphs.
         seeds: How many seeds to run, counted from 0.
         settings: Changes to the defaults, such as {"gadmore.training.epochs": 20}.
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from data_contracts.errors import InvalidSettingError
 from flows.benchmark.plan import Plan, make_plan
-from flows.datasets.suites import SUITES
 from gadmore_core.settings import prefixed, within
 
 CURVATURE = "curvature"
@@ -40,6 +39,6 @@ def make_study_plan(study: str, suite: str, seeds: int, settings: Mapping[str, A
         raise InvalidSettingError(
             "this study's settings start with curvature, as in curvature.epochs"
         )
-    changes = within(CURVATURE, {**SUITES[suite].settings, **settings})
+    changes = within(CURVATURE, {**plan.contents.settings, **settings})
     CurvatureSettings().updated(changes)
     return replace(plan, methods=(), changes=prefixed(CURVATURE, changes))

@@ -24,7 +24,7 @@ from gadmore_core.settings import within
 def sweep_curvature(plan: Plan, graph: ValidGraph, seed: int) -> pd.DataFrame:
     log.info("%s, seed %d: embedding at each curvature", graph.dataset.name, seed)
     settings = CurvatureSettings().updated(within("curvature", plan.changes))
-    results = cached_curvature_results(graph.entry, settings, seed)
+    results = cached_curvature_results(graph.pinned, graph.labels, settings, seed)
     return results.assign(dataset=graph.dataset.name, seed=seed)
 
 

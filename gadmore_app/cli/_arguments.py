@@ -22,12 +22,14 @@ def new_command(
     return parser
 
 
-def add_suite(parser: argparse.ArgumentParser, text: str) -> None:
+def add_suite(parser: argparse.ArgumentParser, text: str, *, or_folder: bool = False) -> None:
+    """Add `--suite` to `parser`, with the help `text`. With `or_folder`, it also takes a path."""
     parser.add_argument(
         "--suite",
-        type=str.lower,
-        choices=SUITES,
+        type=_suite_or_folder if or_folder else str.lower,
+        choices=None if or_folder else SUITES,
         default=DEFAULT_SUITE,
+        metavar="|".join([*SUITES, "FOLDER"] if or_folder else SUITES),
         help=f"{text} (default: %(default)s)",
     )
 
@@ -48,6 +50,13 @@ def add_graph_and_model(parser: argparse.ArgumentParser) -> None:
         metavar="PATH|URI",
         help="a model file, or an MLflow runs:/ or models:/ URI (default: the bundled detector)",
     )
+
+
+def _suite_or_folder(text: str) -> str:
+    """A suite's exact name comes first, then a folder, and then a name in another letter case."""
+    if text and text not in SUITES and Path(text).is_dir():
+        return str(Path(text).resolve())
+    return text.lower() if text.lower() in SUITES else text
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

@@ -34,7 +34,8 @@ def add_study(commands: Commands) -> None:
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Set GADMORE_DASK_SCHEDULER to an address to spread the work over a cluster."
-    add_suite(parser, "demo is generated, quick and offline")
+    suites = "demo is generated, quick and offline; a folder holds your own labelled graphs"
+    add_suite(parser, suites, or_folder=True)
     parser.add_argument(
         "--seeds",
         type=int,

@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from data_contracts.errors import InvalidDataError
 from data_contracts.storage.manifests import MANIFEST_FILE
-from flows.cache import cached_graph, cached_preparation, load_labels, load_prepared
+from flows.cache import cached_labels, cached_preparation, load_labels, load_prepared, pin
+from flows.scoring.folders import GraphFiles
 from gadmore_core.methods.registry import create_method
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_graph
@@ -24,9 +26,13 @@ def path(tmp_path):
     return write_graph(tmp_path / "graph.npz")
 
 
+def pinned(path, **files):
+    return pin(GraphFiles("graph", path, **files))
+
+
 def prepare(path, changes=None, **options):
     method = create_method("gadmore", changes)
-    return cached_preparation(cached_graph(path), method, PaperOptions(**options))
+    return cached_preparation(pinned(path), method, PaperOptions(**options))
 
 
 def assert_is_fresh(entry, path):
@@ -42,7 +48,7 @@ def test_the_cache_returns_what_would_be_computed(path):
     assert not prepare(path).reused
     assert prepare(path).reused
     assert_is_fresh(prepare(path), path)
-    assert load_labels(cached_graph(path)).tolist() == PLANTED.labels.tolist()
+    assert load_labels(cached_labels(pinned(path))).labels.tolist() == PLANTED.labels.tolist()
 
 
 def test_a_renamed_file_and_a_training_setting_still_hit(path, tmp_path):
@@ -50,7 +56,7 @@ def test_a_renamed_file_and_a_training_setting_still_hit(path, tmp_path):
     assert prepare(shutil.copy(path, tmp_path / "Amazon.npz"), {"training.epochs": 1}).reused
 
 
-def test_a_changed_file_setting_option_or_code_misses(path, monkeypatch):
+def test_a_changed_file_setting_or_option_misses(path):
     prepare(path)
     assert not prepare(path, {"alignment.num_columns": 16}).reused
     assert not prepare(path, {"alignment.num_hops": 3}).reused
@@ -60,8 +66,32 @@ def test_a_changed_file_setting_option_or_code_misses(path, monkeypatch):
     entry = prepare(write_graph(path, x))
     assert not entry.reused
     assert_is_fresh(entry, path)
-    monkeypatch.setattr("flows.cache._prepared.code_digest", lambda module: "edited")
-    assert not prepare(path).reused
+
+
+def test_new_labels_are_read_again_and_leave_the_preparation_alone(path, write):
+    method, hits = create_method("degree"), []
+    for label in (0, 1):
+        graph = pinned(path, labels=write("labels.csv", f"id,label\n5,{label}\n2,{1 - label}\n"))
+        known = load_labels(cached_labels(graph))
+        assert (known.nodes.tolist(), known.labels.tolist()) == ([2, 5], [1 - label, label])
+        hits.append(cached_preparation(graph, method).reused)
+    assert hits == [False, True]
+
+
+def test_a_file_that_changes_during_a_run_is_not_stored_under_its_old_key(path):
+    graph = pinned(path)
+    write_graph(path, PLANTED.graph.x + 1)
+    with pytest.raises(InvalidDataError, match="changed during the run"):
+        cached_preparation(graph, create_method("degree"))
+
+
+def test_only_methods_that_prepare_alike_share_an_entry(path):
+    def key(name):
+        return cached_preparation(pinned(path), create_method(name)).folder
+
+    assert key("gadmore") == key("gadmore-untrained") != key("gadmore-plus")
+    assert key("gcn") == key("gat") != key("bwgnn")
+    assert key("degree") != key("row-count")
 
 
 def flip_a_byte(file):
@@ -76,7 +106,6 @@ def flip_a_byte(file):
 @pytest.mark.parametrize("name", ["nodes.parquet", "matrices.safetensors", MANIFEST_FILE])
 def test_a_damaged_entry_is_rebuilt(path, name, damage):
     damage(prepare(path).folder / name)
-    (cached_graph(path).folder / "edges.parquet").write_bytes(b"damaged too")
     entry = prepare(path)
     assert not entry.reused
     assert_is_fresh(entry, path)
@@ -94,5 +123,5 @@ def test_an_interrupted_build_is_not_an_entry(path, monkeypatch):
 
 def test_simultaneous_requests_build_once(path):
     with ThreadPoolExecutor(4) as pool:
-        entries = list(pool.map(cached_graph, [path] * 4))
+        entries = list(pool.map(cached_labels, [pinned(path)] * 4))
     assert sorted(entry.reused for entry in entries) == [False, True, True, True]

@@ -1,7 +1,8 @@
+import pandas as pd
 import pytest
 
-from flows.datasets.catalogue import CATALOGUE
-from flows.datasets.files import dataset_file
+from flows.datasets.catalogue import CATALOGUE, EXPORTS
+from flows.datasets.files import dataset_file, dataset_files
 from flows.datasets.suites import SUITES
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_labelled_graph
@@ -55,3 +56,39 @@ def test_a_real_graph_passes_its_checksum_and_has_its_published_size(
     monkeypatch.setenv("GADMORE_DATA_MIRROR", str(real_graphs))
     labelled = read_labelled_graph(dataset_file(dataset))
     assert (*labelled.graph.x.shape, labelled.labels.sum()) == COUNTS[dataset.name]
+
+
+# Rows, labelled nodes and anomalies, and each table's first row.
+TABLES = {
+    "amazon-spammers": (
+        (51_346, 4_902, 1_907),
+        [{"source": "A23ZID5LVAJXBR", "target": "B00495ZC4G", "rating": 5}],
+    ),
+    "amlsim": (
+        (120_558, 19_980, 1_804),
+        [
+            {"source": 216, "target": 14730, "amount": 163.3, "time": "2017-01-02"},
+            {"node_id": 10, "init_balance": 190.81},  # fraudStep would give the label away.
+        ],
+    ),
+    "bitcoin-otc": (
+        (35_592, 316, 180),
+        [{"source": 6, "target": 2, "rating": 4, "time": 1289241911.72836}],
+    ),
+}
+
+
+@pytest.mark.parametrize("dataset", EXPORTS, ids=lambda dataset: dataset.name)
+def test_a_real_export_passes_its_checksums_and_becomes_plain_tables(
+    dataset, real_graphs, monkeypatch
+):
+    if not all((real_graphs / file.name).exists() for file in dataset.origin.files):
+        pytest.skip("not in the mirror")
+    monkeypatch.setenv("GADMORE_DATA_MIRROR", str(real_graphs))
+    files = dataset_files(dataset)
+    *tables, labels = (pd.read_csv(one) for one in (files.path, files.nodes, files.labels) if one)
+    counts = (len(tables[0]), len(labels), labels["label"].sum())
+    assert (counts, [table.head(1).to_dict("records")[0] for table in tables]) == TABLES[
+        dataset.name
+    ]
+    assert dataset in SUITES["real"].datasets

@@ -121,3 +121,15 @@ def test_a_folder_mirror_replaces_the_address_entirely(server, home, tmp_path, m
     (mirror / "graph.mat").write_bytes(CONTENT)
     assert download(server.file, home, HASTY).read_bytes() == CONTENT
     assert server.requests == []
+
+
+@pytest.mark.parametrize("place", ["labels.txt", "reviews/labels.txt"])
+def test_a_common_name_is_kept_apart_from_other_files_of_that_name(home, tmp_path, place):
+    (tmp_path / "mirror" / "reviews").mkdir(parents=True)
+    home.mkdir()
+    for folder in (home, tmp_path / "mirror"):
+        (folder / "labels.txt").write_bytes(b"of another set")
+    (tmp_path / "mirror" / place).write_bytes(CONTENT)
+    file = RemoteFile("data/labels.txt", BLOB_ID, "reviews")
+    assert download(file, home, HASTY).read_bytes() == CONTENT
+    assert (home / "labels.txt").read_bytes() == b"of another set"

@@ -37,6 +37,11 @@ def test_no_figure_is_credited_to_the_paper_for_a_graph_that_it_lacks():
     assert "| 80.0 (86.4) | 40.0 | 60.0 |" in summarise([("cora", 0, 0.8), ("books", 0, 0.4)])
 
 
+def test_a_users_graph_is_not_compared_with_the_papers_graph_of_that_name():
+    results = pd.DataFrame([{"method": "gadmore", "dataset": "cora", "seed": 0, "auroc": 0.8}])
+    assert "| 80.0 | 80.0 |" in summary_table(summarised(results, "auroc", beside_paper=False))
+
+
 @pytest.mark.parametrize(
     ("method", "averages"),
     [("gcn", (46.02, 8.07)), ("gadmore", (82.09, 36.96)), ("arc-10shot", (75.28, 30.98))],

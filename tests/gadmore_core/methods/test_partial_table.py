@@ -1,11 +1,13 @@
 """A node table for only some nodes. Filled-in rows once made listed nodes look anomalous."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from data_contracts.records import Column, Records
-from flows.cache import cached_own_preparation, load_prepared
+from flows.cache import cached_preparation, load_prepared
 from gadmore_core import Detector, Graph, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evaluation.metrics import detection_metrics
@@ -226,9 +228,17 @@ def test_the_order_of_the_nodes_does_not_matter(detector):
     np.testing.assert_allclose(by_node(detector, shuffled), expected, atol=2e-3)
 
 
+def test_a_table_whose_nodes_are_never_linked_to_each_other_is_scored(detector):
+    """No node then has a reconstruction error, which once raised an IndexError."""
+    edges = pd.DataFrame({"firm": list("abcd"), "tender": list("wxyz")})
+    graph = read_graph(edges, pd.DataFrame({"id": list("abcd"), "capital": [1, 2, 3, 90]}))
+    assert np.isfinite(by_node(detector, graph)).all()
+
+
 def test_a_cached_preparation_scores_the_same(detector):
     method, graph = load_model(BUNDLED_WEIGHTS), with_table(noise(), some_nodes(0.5), TASK.graph.x)
-    prepared = load_prepared(cached_own_preparation(graph, {}, method))
+    in_memory = SimpleNamespace(recipe={}, read=lambda: graph)
+    prepared = load_prepared(cached_preparation(in_memory, method))
     np.testing.assert_allclose(
         method.assess(AnalysedGraph(graph), prepared=prepared).scores, by_node(detector, graph)
     )
