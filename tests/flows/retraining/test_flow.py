@@ -124,7 +124,9 @@ def test_own_graphs_train_and_validate_but_never_both(home):
 def test_a_validation_graph_without_labels_stops_the_run_before_training(home):
     (home / "graphs" / "validation").mkdir(parents=True)
     shutil.copy(EXAMPLE[0], home / "graphs" / "validation")
-    with pytest.raises(UserError, match=r"payments\.csv: a validation graph needs labels"):
+    with pytest.raises(
+        UserError, match=r"payments\.csv: a target or a validation graph needs labels"
+    ):
         retrain(**PAPER)
     assert not (home / "cache" / "models").exists()
 
