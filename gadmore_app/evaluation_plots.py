@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from flows.reports.plots import _panels as panels
+from flows.reports.plots import plot_grid
 from gadmore_core.evaluation.past_cases import CONTROL, DETECTOR, EVIDENCE, Ranking
 
 _COLOURS = {DETECTOR: "#c8372d", CONTROL: "#5a6472", EVIDENCE: "#2b6cb0"}
@@ -17,7 +17,7 @@ _CURVE_POINTS = 300
 def plot_metrics(path: Path, table: pd.DataFrame) -> None:
     """A row for each ranking, with its figure and interval. `table` is `evaluation_table`'s."""
     names = table["ranking"].unique()
-    with panels(path, 1, len(_PLOTTED), width=3.6, height=0.6 + 0.26 * len(names)) as (row,):
+    with plot_grid(path, 1, len(_PLOTTED), width=3.6, height=0.6 + 0.26 * len(names)) as (row,):
         for panel, (metric, title) in zip(row, _PLOTTED.items(), strict=True):
             figures = table[table["metric"] == metric].reset_index()
             for role, own in figures.groupby("role", sort=False):
@@ -32,7 +32,7 @@ def plot_metrics(path: Path, table: pd.DataFrame) -> None:
 def plot_curves(path: Path, rankings: list[Ranking]) -> None:
     """What reading down the ranking would find, for the detector and the controls."""
     shown = [ranking for ranking in rankings if ranking.role != EVIDENCE]
-    with panels(path, 1, 2, width=5, height=3.4) as ((found_panel, precision_panel),):
+    with plot_grid(path, 1, 2, width=5, height=3.4) as ((found_panel, precision_panel),):
         for (role, name, steps), line in zip(shown, ("-", *_CONTROL_LINES), strict=True):
             found = np.append(0, steps.anomalous.cumsum())
             seen = found + np.append(0, steps.normal.cumsum())

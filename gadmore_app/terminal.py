@@ -61,7 +61,7 @@ def print_evaluation(table: "pd.DataFrame", cases: "Cases", num_nodes: int) -> N
     print("Figures are in percent, with 95% intervals. A top counts only the judged nodes.\n")
     shown = table.assign(
         cell=[
-            f"{100 * r.value:.1f} ({100 * r.low:.0f}-{100 * r.high:.0f})"
+            f"{100 * r.value:.1f} ({100 * r.low:.1f}-{100 * r.high:.1f})"
             for r in table.itertuples()
         ],
         title=table["ranking"].where(

@@ -19,7 +19,7 @@ _MAX_COLUMNS = 7  # The paper has this many targets, and more are wrapped onto f
 
 
 @contextmanager
-def _panels(
+def plot_grid(
     path: Path, rows: int, columns: int, width: float = 2.7, height: float = 2.4
 ) -> Iterator[Any]:
     figure = Figure((max(width * columns, 6), 0.5 + height * rows), layout="constrained")
@@ -40,7 +40,7 @@ def plot_score_distributions(
 ) -> None:
     """Figure 5. `scores` is by method and then by graph."""
     lines = math.ceil(len(labels) / _MAX_COLUMNS)
-    with _panels(path, len(scores) * lines, math.ceil(len(labels) / lines)) as axes:
+    with plot_grid(path, len(scores) * lines, math.ceil(len(labels) / lines)) as axes:
         for block, (method, by_graph) in zip(
             np.split(axes, len(scores)), scores.items(), strict=True
         ):
@@ -61,7 +61,7 @@ def plot_score_distributions(
 
 def plot_expert_use(path: Path, use: pd.DataFrame) -> None:
     """`use` has a row for each graph and a column for each expert."""
-    with _panels(path, 1, 1, width=9) as ((panel,),):
+    with plot_grid(path, 1, 1, width=9) as ((panel,),):
         for (expert, shares), left in zip(
             use.items(), (use.cumsum(axis=1) - use).T.values, strict=True
         ):
@@ -75,7 +75,7 @@ def plot_expert_use(path: Path, use: pd.DataFrame) -> None:
 def plot_ablation(path: Path, summary: pd.DataFrame) -> None:
     """Figure 3."""
     variants, graphs = summary.groupby("method", sort=False), summary["dataset"].unique()
-    with _panels(path, 1, 1, width=10) as ((panel,),):
+    with plot_grid(path, 1, 1, width=10) as ((panel,),):
         width = 0.8 / len(variants)
         for position, (variant, own) in enumerate(variants):
             x = np.arange(len(graphs)) - 0.4 + (position + 0.5) * width
@@ -90,7 +90,7 @@ def plot_sensitivity(path: Path, results: pd.DataFrame) -> None:
     """Figure 4. A variant is named for its setting and value, as in K-3."""
     variant = results["method"].str.partition("-")
     settings = results.assign(value=variant[2].astype(int)).groupby(variant[0])
-    with _panels(path, len(settings), len(METRICS), width=4.5) as axes:
+    with plot_grid(path, len(settings), len(METRICS), width=4.5) as axes:
         for row, (setting, own) in zip(axes, settings, strict=True):
             for panel, metric in zip(row, METRICS, strict=True):
                 _lines(panel, own, "value", "dataset", metric)
@@ -102,7 +102,7 @@ def plot_sensitivity(path: Path, results: pd.DataFrame) -> None:
 def plot_curvature(path: Path, results: pd.DataFrame) -> None:
     """Figure 1."""
     graphs = results.groupby("dataset", sort=False)
-    with _panels(path, 1, len(graphs)) as (row,):
+    with plot_grid(path, 1, len(graphs)) as (row,):
         row[0].set_ylabel("AUROC (%)")
         for panel, (graph, own) in zip(row, graphs, strict=True):
             _lines(panel, own, "curvature", "detector", "auroc")
@@ -113,7 +113,7 @@ def plot_validation(path: Path, results: pd.DataFrame) -> None:
     """A row for each validation graph, with a mark for each model."""
     # Escaped, since Matplotlib reads what lies between two dollar signs as a formula.
     names = [name[-60:].replace("$", r"\$") for name in results["graph"].unique()]
-    with _panels(path, 1, len(METRICS), width=5, height=0.6 + 0.22 * len(names)) as (row,):
+    with plot_grid(path, 1, len(METRICS), width=5, height=0.6 + 0.22 * len(names)) as (row,):
         for panel, metric in zip(row, METRICS, strict=True):
             for (model, own), marker in zip(results.groupby("model"), "ox", strict=False):
                 panel.plot(100 * own[metric], range(len(own)), marker, label=model, clip_on=False)
