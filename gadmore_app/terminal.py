@@ -12,7 +12,7 @@ from data_contracts.wording import counted, printable
 if TYPE_CHECKING:
     import pandas as pd
 
-    from gadmore_core.evaluation.past_cases import Cases
+    from gadmore_core.evaluation.cases import Cases
 
 _TOP_ROWS = 10
 

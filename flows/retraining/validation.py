@@ -11,10 +11,10 @@ from data_contracts.graph import Array, Graph
 from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES, RemoteFile
 from flows.datasets.download import git_blob_id
 from flows.scoring.folders import GraphFiles
-from flows.scoring.labels import all_known, labels_of
+from flows.scoring.labels import labels_of
 from gadmore_core.detector import Detector
+from gadmore_core.evaluation.cases import Cases, every_node_judged
 from gadmore_core.evaluation.metrics import detection_metrics
-from gadmore_core.learning import KnownNodes
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.scoring.practice import random_task
 
@@ -60,21 +60,21 @@ def validation_results(
 
 def _graphs(
     own: Sequence[GraphFiles], options: Mapping[str, Any]
-) -> Iterator[tuple[str, str, Graph, KnownNodes]]:
+) -> Iterator[tuple[str, str, Graph, Cases]]:
     for index in range(NUM_GENERATED):
         # Training draws its practice graphs from seeds without a spawn key, and so never these.
         task, kinds = random_task(
             [], np.random.default_rng(np.random.SeedSequence(0, spawn_key=[index]))
         )
         name = f"{index + 1}: {', '.join(kinds)}"
-        yield "generated", name, task.graph, all_known(task.labels)
+        yield "generated", name, task.graph, every_node_judged(task.labels)
     for files in own:
         yield "own", files.name, *_labelled(files, options)
 
 
-def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, KnownNodes]:
+def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, Cases]:
     graph = files.read(options)
-    return graph, labels_of(files, graph.node_ids, options)[0]
+    return graph, labels_of(files, graph.node_ids, options)
 
 
 def _in_order_of_node(ranking: pd.DataFrame, graph: Graph) -> Array:

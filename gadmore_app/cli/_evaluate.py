@@ -49,13 +49,19 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     from gadmore_app.terminal import print_audit, print_evaluation
 
     with step("Reading"):
-        from gadmore_core.evaluation.past_cases import cases_in, evaluation_table, rankings_of
+        from gadmore_core.evaluation.cases import cases_in
+        from gadmore_core.evaluation.past_cases import evaluation_table, rankings_of
         from gadmore_core.reading import read_graph, read_labels
 
         labels = read_labels(arguments.labels, encoding=arguments.encoding)
+        if labels["label"].all() and not arguments.rest_is_normal:
+            raise InvalidDataError(
+                f"{arguments.labels}: it labels no node as normal; add some, or give "
+                "--rest-is-normal to count every node without a label as normal"
+            )
         graph = read_graph(arguments.graph, arguments.nodes, **reading_options(arguments))
         try:
-            cases = cases_in(graph, labels, rest_is_normal=arguments.rest_is_normal)
+            cases = cases_in(labels, graph.node_ids, rest_is_normal=arguments.rest_is_normal)
         except InvalidDataError as error:
             raise InvalidDataError(f"{arguments.labels}: {error}") from error
     print_audit(graph.audit)

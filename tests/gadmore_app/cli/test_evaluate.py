@@ -52,7 +52,7 @@ def test_a_list_of_anomalies_alone_needs_a_word_on_the_rest(gadmore, nodes):
     ("labels", "cause"),
     [
         ("id,label\nx,1\ny,0\n", "check that the files belong together"),
-        ("id,label\n011461,0\n005860,0\n", "is labelled anomalous"),
+        ("id,label\n011461,0\n005860,0\n", "needs both anomalous and normal"),
     ],
 )
 def test_labels_that_measure_nothing_are_refused(gadmore, write, labels, cause):
