@@ -1,9 +1,11 @@
 """Settings for a whole process. Only the program that owns the process may apply them."""
 
+import atexit
 import gc
 import logging
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 # prefect.yaml repeats these as job variables, for workers that gadmore did not start.
@@ -42,6 +44,26 @@ def configure_process() -> None:
     gc.set_threshold(100_000)
     # This logger prints a traceback for each database error, which gadmore reports in one line.
     logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)
+
+
+def run_and_exit(program: Callable[[], int]) -> None:
+    """Run `program`, and end the process with the status that it returns.
+
+    Python would spend half a second freeing our libraries' objects one by one as it exits. That
+    last step is skipped. Threads still finish, and the exit handlers of `program` still run.
+    """
+    status = None
+
+    @atexit.register  # Handlers run in reverse order, so this one comes after the program's.
+    def leave() -> None:
+        if status is not None:
+            logging.shutdown()
+            for stream in filter(None, (sys.stdout, sys.stderr)):  # A closed one is None.
+                stream.flush()
+            os._exit(status)
+
+    status = program()
+    sys.exit(status)
 
 
 def prefer_our_flows() -> None:

@@ -107,3 +107,20 @@ def test_every_deployment_gives_its_runs_the_same_variables():
 def test_a_forked_worker_gives_its_parents_scores():
     """It used to wait for ever for the OpenMP threads that its parent had started."""
     run_python(FORK_AFTER_SCORING)
+
+
+def test_a_quick_exit_keeps_the_status_the_output_and_the_clean_up():
+    code = """
+import atexit, threading
+from gadmore_app.own_process import run_and_exit
+
+def program():
+    atexit.register(print, "handler")
+    threading.Timer(0.2, print, ["thread"]).start()
+    print("buffered")
+    return 2
+
+run_and_exit(program)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()) == (2, ["buffered", "thread", "handler"])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gadmore_app.own_process import configure_process, prefer_our_flows
+from gadmore_app.own_process import configure_process, prefer_our_flows, run_and_exit
 
-__all__ = ["main"]
+__all__ = ["main", "script"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -14,3 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     from gadmore_app.cli._main import run_command  # It imports `flows`, so it has to come last.
 
     return run_command(argv)
+
+
+def script() -> None:
+    """The entry point of the installed command, which ends the process."""
+    run_and_exit(main)
