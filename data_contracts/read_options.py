@@ -16,6 +16,17 @@ _OPPOSITES = (
     ("keep_repeats", "merge_repeats"),
     ("amount", "debit"),
 )
+# These say who is at which end of a row, and a row of an entity table has only its entity.
+_FOR_TWO_ENDS = (
+    "source",
+    "target",
+    "direction",
+    "outgoing",
+    "layout",
+    "negative",
+    "undirected",
+    "bipartite",
+)
 
 
 def _text(text: str, metavar: str = "COLUMN", default: str | None = None) -> Any:
@@ -40,6 +51,8 @@ class ReadOptions:
 
     source: str | None = _text("the column of senders; its number from 1 if there is no header")
     target: str | None = _text("the column of receivers")
+    entity: str | None = _text("in a table without edges, the column of what to rank, such as user")
+    link: Sequence[str] = _list("link the entities that share a value in one of these columns")
     amount: str | None = _text("the column of amounts or weights, or none")
     debit: str | None = _text("the column of money out, if money in has a column of its own")
     credit: str | None = _text("the column of money in")
@@ -107,6 +120,24 @@ class ReadOptions:
                 raise InvalidSettingError(f"give {flag_of(one)} or {flag_of(other)}, but not both")
         if bool(self.debit) != bool(self.credit):
             raise InvalidSettingError("--debit and --credit go together; give both")
+        self._check_entity()
+
+    def _check_entity(self) -> None:
+        if self.link and not self.entity:
+            raise InvalidSettingError(
+                "--link needs --entity, the column of what to rank, as in --entity user"
+            )
+        if self.entity and not self.link:
+            raise InvalidSettingError(
+                "--entity needs --link, the columns whose values entities may share, as in "
+                "--link device,ip"
+            )
+        for option in _FOR_TWO_ENDS if self.entity else ():
+            if getattr(self, option):
+                raise InvalidSettingError(
+                    f"{flag_of(option)} is for a table of edges, and --entity for a table without "
+                    "them; give one or the other"
+                )
 
 
 def flag_of(option: str) -> str:

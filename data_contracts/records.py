@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from data_contracts.sharing import are_linking, linked_pairs
+
 DAY = 86400  # in the seconds that dates are held in
 NOBODY = -1  # in place of a node, where the export does not know one of an event's parties
 
@@ -84,6 +86,9 @@ class Records:
 
     An event is a row of an edge table, such as a payment, a call or a rating. The graph's edges
     are the events that were completed between two known parties.
+
+    In a table of entities, each row is an event from its entity to NOBODY, and the edges link the
+    entities that share a value of `identifiers`, whatever the outcome of their events.
     """
 
     node_columns: tuple[Column, ...] = ()
@@ -97,6 +102,7 @@ class Records:
     time: Column | None = None  # dates, or numbers in a unit that is not known
     status: Column | None = None  # in the user's words
     outcomes: NDArray[Any] | None = None  # what each status means; None if all were completed
+    identifiers: tuple[Column, ...] = ()  # an entity table's link columns, as categories
     other_edge_columns: tuple[Column, ...] = ()
 
     amount_flows: bool = True  # as money does; a call's duration cannot be passed on
@@ -106,22 +112,27 @@ class Records:
     @property
     def edge_columns(self) -> tuple[Column, ...]:
         roles = (self.amount, self.currency, self.time, self.status)
-        return (*filter(None, roles), *self.other_edge_columns)
+        return (*filter(None, roles), *self.identifiers, *self.other_edge_columns)
 
     def completed(self) -> NDArray[Any] | bool:
         """Which events went through."""
         return True if self.outcomes is None else self.outcomes == Outcome.COMPLETED
 
     def links(self) -> NDArray[Any]:
-        """The ends of the events that are edges of the graph, `[2, num_edges]`."""
+        """The edges of the graph, `[2, num_edges]`."""
         assert self.ends is not None
+        if self.identifiers:
+            return linked_pairs(self.ends[0], map(Column.codes, self.identifiers))
         if self.outcomes is None and self.ends.min(initial=0) != NOBODY:
             return self.ends
         return self.ends.compress(self.are_links(slice(None)), axis=1)
 
     def are_links(self, events: NDArray[Any] | slice) -> NDArray[Any]:
-        """Which of these events were completed between two known parties."""
+        """Which of these events are edges, or have a shared value that makes edges."""
         assert self.ends is not None
+        if self.identifiers:
+            found = [are_linking(self.ends[0], column.codes()) for column in self.identifiers]
+            return np.any(found, axis=0)[events]
         known = (self.ends[:, events] != NOBODY).all(axis=0)
         return (
             known if self.outcomes is None else known & (self.outcomes[events] == Outcome.COMPLETED)
@@ -142,6 +153,7 @@ class Records:
             time=taken(self.time),
             status=taken(self.status),
             outcomes=None if self.outcomes is None else self.outcomes[events],
+            identifiers=tuple(column.take(events) for column in self.identifiers),
             other_edge_columns=tuple(column.take(events) for column in self.other_edge_columns),
         )
 
@@ -149,6 +161,7 @@ class Records:
         mine, theirs = self._cells(), other._cells()
         return (
             (self.directed, self.amount_flows) == (other.directed, other.amount_flows)
+            and len(self.identifiers) == len(other.identifiers)
             and len(mine) == len(theirs)
             and all(
                 np.array_equal(*pair, equal_nan=True) for pair in zip(mine, theirs, strict=True)

@@ -57,6 +57,7 @@ def _options(options: Any) -> dict[str, Any]:
             kind, fits = "true or false", isinstance(value, bool | np.bool_)
         elif isinstance(defaults[name], tuple) and isinstance(value, list | tuple | np.ndarray):
             kind, fits = "a list of names", all(isinstance(item, str) for item in value)
+            given[name] = list(value)
         else:
             kind, fits = "text", isinstance(value, str)
         if not fits:

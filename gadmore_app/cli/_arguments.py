@@ -40,7 +40,8 @@ def add_graph_and_model(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="GRAPH_OR_EDGES",
         help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet or "
-        "Excel), or a graph file (.mat, .npz, .mtx, .pt, .pt.zip or .graphml)",
+        "Excel), such a table of entities with --entity and --link, or a graph file (.mat, .npz, "
+        ".mtx, .pt, .pt.zip or .graphml)",
     )
     parser.add_argument(
         "--nodes", type=Path, metavar="FILE", help="a table with a row for each node"

@@ -29,7 +29,7 @@ from gadmore_core.reading.sheets import (
     check_tables_fit,
     open_sheet,
 )
-from gadmore_core.reading.tables import graph_of_sheets, with_node_sheet
+from gadmore_core.reading.tables import graph_of_entities, graph_of_sheets, with_node_sheet
 
 _GRAPHML = (".graphml", ".graphml.gz", ".xml")
 
@@ -40,6 +40,9 @@ def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:
     A table is a path or a DataFrame. `nodes` is a node table, or a feature matrix to go with an
     adjacency. `options` are the fields of `ReadOptions`. Labels in the input are left out, and
     `graph.audit` says what was read.
+
+    With `entity="user", link=["device", "ip"]`, a table needs no edges: its users are the nodes,
+    and those that share a device or an ip are linked.
     """
     chosen = ReadOptions(**options)
     if nodes is None and chosen.nodes_sheet is not None:
@@ -74,6 +77,7 @@ def _read(given: Any, nodes: Any, options: ReadOptions) -> Graph:
     # By their packages' names, since importing those takes longer than most graphs take to read.
     packages = {kind.__module__.partition(".")[0] for kind in type(given).__mro__}
     if "networkx" in packages:
+        _refuse(["entity"], options, "a NetworkX graph")
         return read_networkx(given, _node_sheet(nodes, options), options)
     if "torch_geometric" in packages:
         return _with_table(contents_of_data(given).graph, nodes, options)
@@ -92,6 +96,7 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
         )
         return _with_table(graph, nodes, options)
     if name.endswith(_GRAPHML):
+        _refuse(["entity"], options, "GraphML")
         return read_graphml(path, _node_sheet(nodes, options), options)
     if path.suffix and not name.endswith(TABLE_EXTENSIONS):
         extensions = ", ".join((*TABLE_EXTENSIONS, *MATRIX_EXTENSIONS, *_GRAPHML))
@@ -100,9 +105,10 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
 
 
 def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -> Graph:
+    named = (options.source, options.target, options.entity, *options.link)
     request = SheetRequest(
         min_columns=2,
-        named_columns=tuple(filter(None, (options.source, options.target))),
+        named_columns=tuple(filter(None, named)),
         no_header=options.no_header,
         sheet=options.sheet,
         encoding=options.encoding,
@@ -112,6 +118,8 @@ def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -
     with ThreadPoolExecutor(1) as pool:
         if isinstance(nodes, str | Path):
             node_sheet = pool.submit(node_sheet).result
+        if options.entity:
+            return graph_of_entities(open_sheet(edges, "entity", request), node_sheet, options)
         return graph_of_sheets(open_sheet(edges, "edge", request), node_sheet, options)
 
 
@@ -127,12 +135,15 @@ def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
 def _with_table(graph: Graph, nodes: Any, options: ReadOptions) -> Graph:
     sheet = _node_sheet(nodes, options)
     unusable = ["source", "target", "amount", "debit", "currency", "time", "status", "bipartite"]
-    for option in unusable + (["exclude", "include", "node_id"] if sheet is None else []):
-        if getattr(options, option):
-            raise InvalidSettingError(
-                f"{flag_of(option)} is for tables, and this graph is a matrix"
-            )
+    unusable += ["exclude", "include", "node_id"] if sheet is None else []
+    _refuse(["entity", *unusable], options, "a matrix")
     return graph if sheet is None else with_node_sheet(graph, sheet, options)
+
+
+def _refuse(unusable: list[str], options: ReadOptions, kind: str) -> None:
+    for option in unusable:
+        if getattr(options, option):
+            raise InvalidSettingError(f"{flag_of(option)} is for tables, and this graph is {kind}")
 
 
 def _note_size(graph: Graph) -> None:
@@ -141,7 +152,7 @@ def _note_size(graph: Graph) -> None:
     if loops := (source == target).sum():
         size += f", with {counted(loops, 'self-loop')}"
     graph.audit.read.append(f"a graph of {size}")
-    if graph.records.ends is not None:
+    if graph.records.ends is not None and not graph.records.identifiers:
         pairs = np.minimum(source, target)
         pairs <<= 32
         pairs += np.maximum(source, target)

@@ -139,10 +139,8 @@ LATER_TIME = vocabulary(
     "exported export load loaded ingested ingestion inserted imported extracted etl synced "
     "statement due end"
 )
-PARTY_DATE = vocabulary(
-    "opened open opening joined since dob birth birthday birthdate signup registered registration "
-    "expiry expiration expires"
-)
+SIGN_UP = vocabulary("opened open opening joined since signup registered registration")
+PARTY_DATE = SIGN_UP | vocabulary("dob birth birthday birthdate expiry expiration expires")
 ZONE = vocabulary("timezone zone tz zeitzone")
 
 LABEL = vocabulary(

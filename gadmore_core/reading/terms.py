@@ -12,6 +12,8 @@ NOBODY = vocabulary(
 )
 # These stand in for a party only where they are out of place, since each can be a real id.
 MAY_BE_NOBODY = r"^(NA|Na|Nan|Nil|Null|Blank|0+|-1|9{4,}|[Xx*]{3,})$"
+# In a link column, an address of zeros was never filled in: 0.0.0.0, 00:00:00:00:00:00, a nil UUID.
+NO_ADDRESS = r"^(0+([-.: ]0+){2,}|::)$"
 
 # A party of this name marks a row that is no payment.
 BALANCE_ROWS = (

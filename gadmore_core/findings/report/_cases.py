@@ -9,7 +9,8 @@ from data_contracts import spelling
 from data_contracts.graph import Array, Graph
 from data_contracts.records import NOBODY, Records
 from gadmore_core.evidence.behaviour import comparable_amounts
-from gadmore_core.findings.report._picture import Picture, picture_of
+from gadmore_core.findings.report._picture import Picture, picture_of, picture_of_sharing
+from gadmore_core.findings.report._shared import SharedValues
 
 _MAX_SINGLES, _MAX_RINGS = 60, 60
 _MIN_CASES = 10  # even if fewer are flagged
@@ -53,30 +54,44 @@ def cases_of(graph: Graph, scores: pd.DataFrame) -> list[Case]:
     weight = np.ones(graph.event_ends.shape[1])
     if graph.records.amount:
         weight = np.nan_to_num(comparable_amounts(graph.records))
+    shared = SharedValues(graph) if graph.records.identifiers else None
     return [
-        _case(graph, members, touching[(ends == number).any(axis=0)], weight, flagged)
+        _case(graph, members, touching[(ends == number).any(axis=0)], weight, flagged, shared)
         for number, members in enumerate(groups)
     ]
 
 
-def _case(graph: Graph, members: pd.DataFrame, edges: Array, weight: Array, flagged: Array) -> Case:
+def _case(
+    graph: Graph,
+    members: pd.DataFrame,
+    edges: Array,
+    weight: Array,
+    flagged: Array,
+    shared: SharedValues | None,
+) -> Case:
     """`edges` are the events that touch a member, and `weight` has an entry for every event."""
     records, nodes = graph.records, members["node"].to_numpy()[:_MAX_MEMBERS]
-    inside = np.isin(graph.event_ends[:, edges], nodes).all(axis=0)
-    shown = edges[np.lexsort((-weight[edges], ~inside))[:_MAX_EDGES]]
+    if shared:
+        nouns: tuple[str, ...] = records.end_nouns[:1]
+        shown = shared.most_telling(edges, weight)[:_MAX_EDGES]
+        picture = picture_of_sharing(graph, nodes, shared, flagged)
+    else:
+        nouns, inside = records.end_nouns, np.isin(graph.event_ends[:, edges], nodes).all(axis=0)
+        shown = edges[np.lexsort((-weight[edges], ~inside))[:_MAX_EDGES]]
+        links = edges[records.are_links(edges)] if records.ends is not None else edges
+        picture = picture_of(graph, nodes, links, weight[links], flagged)
     if records.time:
         shown = shown[records.time.values[shown].argsort(kind="stable")]
-    columns = records.edge_columns[:_MAX_EDGE_COLUMNS]
+    columns = records.edge_columns[: _MAX_EDGE_COLUMNS + len(records.identifiers)]
     rows = [
         [
             "unknown" if end == NOBODY else str(graph.node_ids[end])
-            for end in graph.event_ends[:, edge]
+            for end in graph.event_ends[: len(nouns), edge]
         ]
         + [spelling.cell(column, column.values[edge]) for column in columns]
         + list(_origin_of(records, edge).values())
         for edge in (shown if columns else [])
     ]
-    links = edges[records.are_links(edges)] if records.ends is not None else edges
     ring = None if pd.isna(members["group_id"].iloc[0]) else int(members["group_id"].iloc[0])
     own = [column for column in (records.peer_group, *records.node_columns) if column]
     own = own if len(own) <= _MAX_ATTRIBUTES and not ring else []
@@ -88,10 +103,10 @@ def _case(graph: Graph, members: pd.DataFrame, edges: Array, weight: Array, flag
         attributes=[
             (column.name, spelling.cell(column, column.values[nodes[0]])) for column in own
         ],
-        picture=picture_of(graph, nodes, links, weight[links], flagged),
+        picture=picture,
         num_edges=len(edges),
         edge_header=[
-            *records.end_nouns,
+            *nouns,
             *(column.name for column in columns),
             *(_origin_of(records, shown[0]) if rows else ()),
         ],

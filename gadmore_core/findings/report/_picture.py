@@ -1,5 +1,7 @@
 """A case's neighbourhood as the shapes of an SVG picture: its members inside, neighbours around."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from data_contracts import spelling
 from data_contracts.graph import Array, Graph
 from data_contracts.records import Records
 from data_contracts.wording import counted
+from gadmore_core.findings.report._shared import SharedValues
 
 _INNER_RADIUS, _OUTER_RADIUS = 88, 168
 _MAX_NEIGHBOURS = 32
@@ -50,8 +53,27 @@ def picture_of(
     directed, ends = graph.records.directed, graph.event_ends[:, edges]
     source, target = ends if directed else np.sort(ends, axis=0)
     events = pd.DataFrame({"source": source, "target": target, "weight": weight}, index=edges)
-    pairs = events[source != target].groupby(["source", "target"])["weight"].agg(["sum", "size"])
-    pairs = pairs.reset_index()
+    details = partial(_details, graph.records, events)
+    return _picture(graph, members, events[source != target], flagged, directed, details)
+
+
+def picture_of_sharing(
+    graph: Graph, members: Array, shared: SharedValues, flagged: Array
+) -> Picture:
+    """For a table of entities, whose edges have no direction and stand for shared values."""
+    return _picture(graph, members, shared.edges_of(members), flagged, False, shared.described)
+
+
+def _picture(
+    graph: Graph,
+    members: Array,
+    edges: pd.DataFrame,
+    flagged: Array,
+    directed: bool,
+    details: Callable[[int, int], str],
+) -> Picture:
+    """`details` says what lies between two nodes, for the title of their line."""
+    pairs = edges.groupby(["source", "target"])["weight"].agg(["sum"]).reset_index()
     from_member, to_member = (pairs[end].isin(members) for end in ("source", "target"))
     pairs["inside"] = from_member & to_member
     pairs["member"] = pairs["source"].where(from_member, pairs["target"])
@@ -83,7 +105,7 @@ def picture_of(
             Dot(place.real, place.imag, role, node_id, label, np.degrees(angles[node]) % 360)
         )
     drawn = pairs[pairs["other"].isin(places)].sort_values(["inside", "sum"])
-    lines = _lines(graph, drawn, places, events)
+    lines = _lines(graph, drawn, places, directed, details)
     return Picture(dots, lines, directed, len(others), outside["other"].nunique())
 
 
@@ -100,23 +122,24 @@ def _around_the_ring(members: Array, links: pd.DataFrame) -> Array:
 
 
 def _lines(
-    graph: Graph, pairs: pd.DataFrame, places: dict[int, complex], events: pd.DataFrame
+    graph: Graph,
+    pairs: pd.DataFrame,
+    places: dict[int, complex],
+    directed: bool,
+    details: Callable[[int, int], str],
 ) -> list[Line]:
-    records, lines = graph.records, []
+    lines = []
     heaviest = pairs["sum"].max() if pairs["sum"].nunique() > 1 else np.inf
     for pair in pairs.itertuples():
         start, end = places[pair.source], places[pair.target]
         along = (end - start) / abs(end - start)
-        aside = 2.5j * along * records.directed  # so that opposite edges do not hide each other
+        aside = 2.5j * along * directed  # so that opposite edges do not hide each other
         start, end = start + 10 * along + aside, end - 14 * along + aside
-        role = "plain" if not records.directed else "out" if pair.outward else "in"
+        role = "plain" if not directed else "out" if pair.outward else "in"
         ids = (str(graph.node_ids[node]) for node in (pair.source, pair.target))
-        title = (" to " if records.directed else " and ").join(ids)
-        if records.ends is not None:
-            title += f": {counted(pair.size, 'edge')}"
-        if records.amount:
-            own = _between(events, pair.source, pair.target)
-            title += f", {records.amount.name} {_total(records, own)}"
+        title = (" to " if directed else " and ").join(ids)
+        if between := details(pair.source, pair.target):
+            title += f": {between}"
         width = 1 + 3 * (pair.sum / heaviest) ** 0.7
         lines.append(
             Line(
@@ -130,9 +153,14 @@ def _lines(
     return lines
 
 
-def _between(events: pd.DataFrame, source: int, target: int) -> Array:
+def _details(records: Records, events: pd.DataFrame, source: int, target: int) -> str:
+    """The number of events from one node to another, and their total amount."""
+    if records.ends is None:
+        return ""
     is_own = (events["source"].to_numpy() == source) & (events["target"].to_numpy() == target)
-    return events.index.to_numpy()[is_own]
+    own = events.index.to_numpy()[is_own]
+    total = f", {records.amount.name} {_total(records, own)}" if records.amount else ""
+    return counted(len(own), "edge") + total
 
 
 def _total(records: Records, events: Array) -> str:

@@ -28,6 +28,16 @@ def truth_values(spellings: pa.Array) -> Array | None:
     return np.array([TRUTH.get(word, np.nan) for word in words])
 
 
+def are_too_varied(num_distinct: int, num_filled: int) -> bool:
+    """Whether words are ids or free text, and no categories."""
+    return num_distinct >= (max(3, 0.9 * num_filled) if num_filled < 200 else 0.5 * num_filled)
+
+
+def recounted(column: Column) -> Column:
+    """A category whose rows have changed, with the most frequent level first again."""
+    return category_column(column.name, pa.array(column.levels, pa.string()), column.codes())
+
+
 def category_column(name: str, spellings: pa.Array, positions: Array) -> Column:
     """Each level is shown in its most frequent spelling. The rows' order plays no part."""
     table = pd.DataFrame({"key": folded(spellings), "spelling": spellings})

@@ -8,10 +8,11 @@ import numpy as np
 from data_contracts.records import Column
 from data_contracts.wording import listed
 from gadmore_core.reading import names, terms
+from gadmore_core.reading.cells._categories import are_too_varied
 from gadmore_core.reading.cells._typing import CellReader
 
 _LABEL = "labels, which a score never reads (--include overrides)"
-_IDENTIFIER = "identifiers or free text (--include overrides)"
+IDENTIFIER = "identifiers or free text (--include overrides)"
 _MAX_CLASSES = 100
 _KIND_NAMES = {
     "number": "numbers",
@@ -55,7 +56,7 @@ def usable_columns(
             del sheet.columns[name]
     for reason, found in left_out.items():
         reader.audit.ignored.append(f"{listed(map(reader.title, found))}: {reason}")
-        for name in found if reason != _IDENTIFIER else []:
+        for name in found if reason != IDENTIFIER else []:
             del sheet.columns[name]
     return columns
 
@@ -70,11 +71,18 @@ def described(columns: Sequence[Column]) -> str:
     )
 
 
+def identifies(column: Column) -> bool:
+    """Whether the cells of a typed column name their rows, and do not describe them."""
+    if column.kind == "category" and not names.ends_in(column.name, names.CODE):
+        return are_too_varied(len(column.levels), int((~np.isnan(column.values)).sum()))
+    return column.kind == "number" and _numbers_identify(column)
+
+
 def _reason_in_name(name: str) -> str | None:
     if names.mentions(name, names.LABEL):
         return _LABEL
     if names.ends_in(name, names.ID) or names.is_row_number(name):
-        return _IDENTIFIER
+        return IDENTIFIER
     return None
 
 
@@ -89,7 +97,7 @@ def _reason_in_values(column: Column) -> str | None:
         if len(classes) <= most and (classes == classes.round()).all():
             return _LABEL
     if column.kind == "text" or (column.kind == "number" and _numbers_identify(column)):
-        return _IDENTIFIER
+        return IDENTIFIER
     return None
 
 

@@ -19,7 +19,7 @@ from data_contracts.records import Column
 from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 from gadmore_core.reading import names
-from gadmore_core.reading.cells._categories import category_column, truth_values
+from gadmore_core.reading.cells._categories import are_too_varied, category_column, truth_values
 from gadmore_core.reading.cells._date_columns import dates_of_text
 from gadmore_core.reading.cells._dates import iso_dates, look_like_moments, typed_dates
 from gadmore_core.reading.cells._numbers import Numerals, likelier_mark, numerals_in
@@ -177,8 +177,7 @@ class CellReader:
         )
         if may_be_numbers and most(numerals_in(values[sample]).readable):
             return self._numbers(name, values, positions)
-        filled = len(cells) - cells.null_count
-        if len(spellings) >= (max(3, 0.9 * filled) if filled < 200 else 0.5 * filled):
+        if are_too_varied(len(spellings), len(cells) - cells.null_count):
             return Column(name, "text", positions)
         return self._category(name, spellings, positions)
 

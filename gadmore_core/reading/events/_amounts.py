@@ -54,7 +54,7 @@ def read_amount(table: EdgeTable, accounts: Array) -> Amount:
         table.note(f"{table.title(column)} is the amount, but no money", "amount", "amount_kind")
         return Amount(column)
 
-    is_inverted = not marks and _is_positive_when_paid(table, column, accounts)
+    is_inverted = not (marks or table.links) and _is_positive_when_paid(table, column, accounts)
     currency = currency_of(table, column, currencies)
     may_be_mixed = "amount" not in table.given and (currency is None or len(currency.levels) > 1)
     if may_be_mixed and (converted := _converted(table, column, currencies)):
@@ -152,6 +152,7 @@ def _likeliest(table: EdgeTable, currencies: list[Column]) -> Column | None:
     if not named or not names.mentions(named[0].name, names.SURELY_MONEY):
         _check_no_unnamed_pair(table, numbers)
     if not named:
+        numbers = [column for column in numbers if column.name not in table.attributes]
         return numbers[0] if len(numbers) == 1 else None
     rivals = [column for column in named[1:] if rank(column) == rank(named[0])]
     if not currencies and _kind(table, named[0], currencies) == "money":
@@ -254,7 +255,8 @@ def _leave_out_other_sums(table: EdgeTable) -> None:
     others = [
         column
         for column in table.of_kind("number")
-        if names.mentions(column.name, sums) and column.name not in table.included
+        if names.mentions(column.name, sums)
+        and column.name not in table.included | table.attributes
     ]
     if others:
         table.claim(others)

@@ -36,7 +36,8 @@ def whole_rows(draft: Draft, rows: Array) -> Array:
 def merge_copies(draft: Draft) -> None:
     """Keep one of each set of copied rows in `draft`, and say so in the audit."""
     options, records = draft.table.options, draft.records
-    keys = [*draft.ends, *(column.values for column in (records.amount, records.time) if column)]
+    keys = [*draft.ends, *draft.links]
+    keys += [column.values for column in (records.amount, records.time) if column]
     if options.keep_repeats or not (
         len(keys) > 2 or options.merge_repeats or _may_be_copied(draft)
     ):

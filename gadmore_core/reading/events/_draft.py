@@ -35,6 +35,11 @@ class Draft:
         return [column.values for column in (self.records.amount, self.records.currency) if column]
 
     @property
+    def links(self) -> list[Array]:
+        """The cells of an entity table's link columns, which take the place of the other party."""
+        return [column.values for column in self.records.identifiers]
+
+    @property
     def times(self) -> Array:
         """Zero where a row has none."""
         time = self.records.time

@@ -77,7 +77,7 @@ def merge_repeated_ids(draft: Draft, name: str) -> None:
     rows = rows_with_twins(fingerprints([draft.ids]))
     rows = rows[draft.ids[rows] >= 0]
     marks = [array for array in (draft.inward, draft.is_reversal) if array is not None]
-    keys = [key[rows] for key in (draft.ids, *draft.ends, *draft.sums, *marks)]
+    keys = [key[rows] for key in (draft.ids, *draft.ends, *draft.links, *draft.sums, *marks)]
     if not _identifies_payments(draft, name, rows):
         # A reference repeats from month to month, and a hash from one transfer to the next.
         is_timed = draft.is_money and draft.records.time and not _is_surely_an_id(name)

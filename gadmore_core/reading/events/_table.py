@@ -34,14 +34,26 @@ _MAX_TIME_WORDS = 7  # such as morning and evening, or the days of the week
 
 
 class EdgeTable:
-    """After `type_columns`, `columns` holds those that no role has claimed yet."""
+    """After `type_columns`, `columns` holds those that no role has claimed yet.
 
-    def __init__(self, sheet: Sheet, ends: Ends, options: ReadOptions, audit: Audit) -> None:
+    An entity table has `links`, and its entity column is both of its `ends`.
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        ends: Ends,
+        options: ReadOptions,
+        audit: Audit,
+        links: Sequence[str] = (),
+    ) -> None:
         self.sheet, self.ends, self.options, self.audit = sheet, ends, options, audit
+        self.links = links
+        self.attributes: set[str] = set()  # the columns that never change within an entity
         self.reader = CellReader(sheet, options, audit)
         excluded = {sheet.find(name) for name in options.exclude}
         self.included = {sheet.find(name) for name in options.include}
-        self.names = [name for name in sheet.columns if name not in {*excluded, *ends}]
+        self.names = [name for name in sheet.columns if name not in {*excluded, *ends, *links}]
         self.given: dict[str, str] = {}  # by role, the columns that the user named
         self.absent: set[str] = set()  # the roles that the user ruled out
         for role in _ROLES:
@@ -50,8 +62,9 @@ class EdgeTable:
                 self.absent.add(role)
             elif name:
                 self.given[role] = sheet.require(name)
-                if self.given[role] in ends:
-                    problem = f"it is an end of each edge, so it cannot be given to {flag_of(role)}"
+                if self.given[role] in (*ends, *links):
+                    use = "the entity or a link" if links else "an end of each edge"
+                    problem = f"it is {use}, so it cannot be given to {flag_of(role)}"
                     raise sheet.error(problem, self.given[role])
         self.empty = {n for n in self.names if sheet.columns[n].null_count == len(sheet)}
         self.columns: dict[str, Column] = {}
@@ -75,7 +88,7 @@ class EdgeTable:
         times |= {self.given["time"]} if "time" in self.given else set()
         if not self.sheet.has_header:
             times |= {name for name in self.names if are_unix_times(self.sheet.columns[name])}
-        ids = [*self.ends, *filter(None, [event_id])]
+        ids = [*self.ends, *self.links, *filter(None, [event_id])]
         typed = usable_columns(self.reader, ids, times, roles, MAX_EDGE_MAGNITUDE)
         self.columns = {column.name: column for column in typed}
         self._words |= {column.name: column for column in self.reader.units.values()}

@@ -20,7 +20,7 @@ _NAMES_A_ZONE = names.ZONE | names.TIME_UNITS | names.EVENT
 
 
 def read_time(table: EdgeTable, ends: Array) -> Column | None:
-    """Every other column of dates or clock times is left out."""
+    """Every other column of dates or clock times is left out, unless it describes an entity."""
     _join_date_parts(table)
     time = None if "time" in table.absent else _likeliest(table, ends)
     if time is not None:
@@ -32,7 +32,7 @@ def read_time(table: EdgeTable, ends: Array) -> Column | None:
             time = replace(time, values=time.values + np.nan_to_num(clocks[0].values), zones=())
         table.note(f"{' with '.join(titles)} is the time", "time")
         time = _in_its_zone(table, time) if time.kind == "date" else time
-    if unused := table.of_kind("date", "clock"):
+    if unused := [c for c in table.of_kind("date", "clock") if c.name not in table.attributes]:
         table.claim(unused)
         titles = list(map(table.title, unused))
         table.audit.ignored.append(
@@ -61,6 +61,9 @@ def _likeliest(table: EdgeTable, ends: Array) -> Column | None:
     if len(dates) > 1 or (dates and not names.is_only(dates[0].name, names.TIME)):
         own = [column for column in dates if not _describes_a_party(column, ends)]
         dates = own or [column for column in dates if names.is_only(column.name, names.TIME)]
+    if not dates and table.links and np.bincount(ends[0]).max() == 1:
+        # With one row for each entity, the event is its signing up.
+        dates = [c for c in table.of_kind("date") if names.mentions(c.name, names.SIGN_UP)]
     if not dates:
         steps = [
             c for c in table.of_kind("number", "clock") if names.key_of(c.name) in names.TIME_UNITS

@@ -1,5 +1,6 @@
 """The ids at the ends of the edges, each distinct one numbered."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,14 +61,13 @@ def read_edge_ids(sheet: Sheet, ends: Ends, options: ReadOptions, audit: Audit) 
     source, target = spelled_like(source, target), spelled_like(target, source)
     ids, positions = numbered(pa.chunked_array(source.chunks + target.chunks, source.type))
     found = EdgeIds(ids, positions.reshape(2, len(sheet)))
-    if ids.type == pa.string() and has_bytes(ids, "+"):
-        _check_not_rounded(sheet, ends, found)
+    check_not_rounded(sheet, ends, found)
     found = _without_placeholders(sheet, ends, found, options, audit)
     if ids.type == pa.string() and not options.exact_ids:
-        found = _with_spellings_merged(found, audit)
-        _check_no_twins(sheet, found.ids, audit)
+        found = with_spellings_merged(found, audit)
+        check_no_twins(sheet, found.ids, audit)
     if must_be_kept_apart(sheet, ends, found.ids, found.positions, options, audit):
-        return _without_unused(EdgeIds(*kept_apart(ends, *found[:2]), are_prefixed=True))
+        return without_unused(EdgeIds(*kept_apart(ends, *found[:2]), are_prefixed=True))
     return found
 
 
@@ -107,6 +107,17 @@ def are_distinct(cells: pa.ChunkedArray) -> bool:
     return bool((values[1:] != values[:-1]).all())
 
 
+def id_order(ids: pa.Array) -> Array:
+    """Shorter ids first, so that numbers written as text are in order too."""
+    if ids.type != pa.string():
+        return pc.sort_indices(ids).to_numpy()
+    # Numbers are far quicker to sort than text, and the first 8 bytes settle nearly every pair.
+    head = pc.binary_slice(pc.ascii_rpad(ids, 8, "\0").cast(pa.binary()), 0, 8).cast(pa.binary(8))
+    starts = np.frombuffer(head.buffers()[1], ">u8", len(ids)).astype(np.uint64)
+    table = pa.table({"length": pc.binary_length(ids), "start": starts, "id": ids})
+    return pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
+
+
 def _all_match(cells: pa.ChunkedArray | pa.Array, pattern: str) -> bool:
     parts = (as_text(part) for part in (cells[:100], cells))  # the first few usually settle it
     return all(pc.all(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
@@ -127,14 +138,17 @@ def _check_mostly_filled(sheet: Sheet, ends: Ends, options: ReadOptions) -> None
             )
 
 
-def _check_not_rounded(sheet: Sheet, ends: Ends, found: EdgeIds) -> None:
+def check_not_rounded(sheet: Sheet, ends: Sequence[str], found: EdgeIds) -> None:
+    """`ends` names the column of each row of the positions."""
+    if found.ids.type != pa.string() or not has_bytes(found.ids, "+"):
+        return
     rounded = pc.match_substring_regex(found.ids, _ROUNDED_BY_A_SPREADSHEET)
     if pc.any(rounded).as_py():
         position = pc.index(rounded, True).as_py()
         row, end = np.argwhere(position == found.positions.T)[0]
         raise sheet.error(
             f"the id {quoted(found.ids[position])} has been rounded by a spreadsheet, which merges "
-            "different nodes; export the ids as text",
+            "different ids; export the ids as text",
             ends[end],
             row,
         )
@@ -164,16 +178,17 @@ def _without_placeholders(
             "such a row links nobody, and counts for the other party (--exact-ids and "
             "--placeholders override)"
         )
-    return _without_unused(EdgeIds(ids, positions[:, known > 0]))
+    return without_unused(EdgeIds(ids, positions[:, known > 0]))
 
 
-def _without_unused(found: EdgeIds) -> EdgeIds:
+def without_unused(found: EdgeIds) -> EdgeIds:
+    """Without the ids that no row has any more."""
     used = np.bincount(found.positions.ravel() + 1, minlength=len(found.ids) + 1)[1:] > 0
     renumbered = np.append(used.cumsum() - 1, NOBODY).astype(np.int32)
     return found._replace(ids=found.ids.filter(used), positions=renumbered[found.positions])
 
 
-def _with_spellings_merged(found: EdgeIds, audit: Audit) -> EdgeIds:
+def with_spellings_merged(found: EdgeIds, audit: Audit) -> EdgeIds:
     """Ids stay as written, unless some are written in two ways."""
     comparable = comparable_ids(found.ids)
     if comparable is found.ids:
@@ -188,20 +203,27 @@ def _with_spellings_merged(found: EdgeIds, audit: Audit) -> EdgeIds:
     return EdgeIds(ids, np.append(merged, np.int32(NOBODY))[found.positions])
 
 
-def _check_no_twins(sheet: Sheet, ids: pa.Array, audit: Audit) -> None:
+def check_no_twins(sheet: Sheet, ids: pa.Array, audit: Audit) -> None:
     """Many pairs such as 007 and 7 mean that a part of the table went through a spreadsheet."""
-    if not may_differ_loosely(ids):
-        return
-    loose, groups = numbered(pa.chunked_array([loosely(ids)]))
-    if num_twins := len(ids) - len(loose):
-        one, other = ids.filter(groups == np.bincount(groups).argmax())[:2]
-        twins = (
-            f"{counted(num_twins, 'id')} matching another only without leading zeros or letter "
-            f"case, or without spaces and signs, as {quoted(one)} and {quoted(other)} do"
-        )
+    if found := twins_among(ids):
+        num_twins, twins = found
         if num_twins >= max(_MIN_TWINS, _MIN_TWIN_SHARE * len(ids)):
             raise sheet.error(
                 f"it has {twins}; export all ids in the same way, as text, or add --exact-ids if "
                 "they are different nodes"
             )
         audit.unmatched.append(f"{twins}; they are different nodes")
+
+
+def twins_among(ids: pa.Array) -> tuple[int, str] | None:
+    """How many of these distinct ids match another only loosely, and the same in words."""
+    if not may_differ_loosely(ids):
+        return None
+    loose, groups = numbered(pa.chunked_array([loosely(ids)]))
+    if not (num_twins := len(ids) - len(loose)):
+        return None
+    one, other = ids.filter(groups == np.bincount(groups).argmax())[:2]
+    return num_twins, (
+        f"{counted(num_twins, 'id')} matching another only without leading zeros or letter "
+        f"case, or without spaces and signs, as {quoted(one)} and {quoted(other)} do"
+    )

@@ -76,6 +76,7 @@ def end_columns(sheet: Sheet, options: ReadOptions) -> Ends:
         raise sheet.error(
             f"it is not clear which columns are the ends of each edge"
             f"{f' ({choices})' if pairs else ''}; name them with --source and --target. "
+            "If the rows are no edges, but logins, orders or the like, give --entity and --link. "
             f"The columns are {listed(sheet.columns, 40)}"
         )
     return Ends(*pairs[0])

@@ -17,17 +17,23 @@ from data_contracts.records import MIN_PEERS, NOBODY, Column, Records
 from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 from gadmore_core.reading import names
-from gadmore_core.reading.cells import CellReader, described, usable_columns
-from gadmore_core.reading.events import read_events
+from gadmore_core.reading.cells import CellReader, described, recounted, usable_columns
+from gadmore_core.reading.events import changing_rows, read_entity_events, read_events, row_of_each
 from gadmore_core.reading.parties import (
     Ends,
+    EntityColumns,
     end_columns,
+    entity_columns,
+    id_order,
     id_space,
     prefixed,
     read_edge_ids,
+    read_entity_ids,
     read_holder_column,
+    read_link_values,
 )
 from gadmore_core.reading.sheets import Sheet, as_text
+from gadmore_core.reading.tables._identifiers import note_sharing, with_levels
 from gadmore_core.reading.tables._node_ids import check_overlap, node_id_column, read_node_ids
 from gadmore_core.reading.tables._sides import with_sides_as_peers
 
@@ -54,7 +60,7 @@ def graph_of_sheets(
         id_column, ids, rows = _joined(nodes, ids, ends if are_prefixed else None, options, audit)
     elif len(edges) == 0:
         raise edges.error("it has no rows, and no node table was given")
-    order = _id_order(ids)
+    order = id_order(ids)
 
     records = read_events(edges, ends, _renumbered(positions, order), options, audit)
     del positions
@@ -68,6 +74,53 @@ def graph_of_sheets(
         edge_index=edge_index,
         node_ids=pd.Index(ids.take(order).to_pandas()),
         records=with_sides_as_peers(edge_index, len(ids), records, audit),
+        audit=audit,
+    )
+
+
+def graph_of_entities(
+    sheet: Sheet, node_sheet: Callable[[], Sheet | None], options: ReadOptions
+) -> Graph:
+    """The nodes are a table's entities, and the edges link those that share a value."""
+    audit, columns = Audit(), entity_columns(sheet, options)
+    audit.inferred.append(
+        f"each row belongs to the entity in column {columns.entity}, and entities are linked by "
+        f"the values that they share in {listed(columns.links)}"
+    )
+    ids, entities = read_entity_ids(sheet, columns, options, audit)
+    values, links = zip(
+        *(read_link_values(sheet, name, options, audit) for name in columns.links), strict=True
+    )
+    num_entities, nodes = len(ids), node_sheet()
+    _check_named_columns(sheet if nodes is None else nodes, list(sheet.columns), options)
+    if nodes is not None:
+        id_column, ids, rows = _joined(nodes, ids, None, options, audit)
+    order = id_order(ids)
+    (entities,) = _renumbered(entities[None], order)
+    peers = None
+    if options.peer_group and (nodes is None or not nodes.find(options.peer_group)):
+        peers = _own_peers(sheet, columns, entities, len(ids), options, audit)
+        options = replace(options, peer_group=None)
+
+    records = read_entity_events(sheet, columns, entities, links, len(ids), options, audit)
+    sheet.columns.clear()
+    _note_rows(sheet, audit)
+    pairs = zip(records.identifiers, values, strict=True)
+    identifiers = in_threads(lambda pair: with_levels(*pair), pairs, len(sheet))
+    records = replace(records, identifiers=tuple(identifiers), peer_group=peers)
+    audit.read.append(
+        f"{columns.entity}: {num_entities:,} entit{'y' if num_entities == 1 else 'ies'}"
+    )
+    assert records.ends is not None
+    for column in identifiers:
+        note_sharing(column, records.ends[0], audit)
+    if nodes is not None:
+        records = _with_node_columns(records, nodes, id_column, rows[order], options, audit)
+    return Graph(
+        x=np.empty((len(ids), 0)),
+        edge_index=records.links(),
+        node_ids=pd.Index(ids.take(order).to_pandas()),
+        records=records,
         audit=audit,
     )
 
@@ -162,17 +215,6 @@ def _column_of_a_side(nodes: Sheet, sides: Ends, given: str | None) -> tuple[str
     raise nodes.error(f"with --bipartite, its id column must be {sides.source} or {sides.target}")
 
 
-def _id_order(ids: pa.Array) -> Array:
-    """Shorter ids first, so that numbers written as text are in order too."""
-    if ids.type != pa.string():
-        return pc.sort_indices(ids).to_numpy()
-    # Numbers are far quicker to sort than text, and the first 8 bytes settle nearly every pair.
-    head = pc.binary_slice(pc.ascii_rpad(ids, 8, "\0").cast(pa.binary()), 0, 8).cast(pa.binary(8))
-    starts = np.frombuffer(head.buffers()[1], ">u8", len(ids)).astype(np.uint64)
-    table = pa.table({"length": pc.binary_length(ids), "start": starts, "id": ids})
-    return pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
-
-
 def _renumbered(edge_index: Array, order: Array) -> Array:
     position, renumbered = np.empty(len(order) + 1, np.int32), np.empty(edge_index.shape, np.int64)
     position[order], position[NOBODY] = np.arange(len(order)), NOBODY
@@ -194,7 +236,7 @@ def _with_node_columns(
     audit: Audit,
 ) -> Records:
     _note_rows(nodes, audit)
-    peer_group, reader = None, CellReader(nodes, options, audit)
+    peer_group, reader = records.peer_group, CellReader(nodes, options, audit)
     taken = [id_column] if id_column else []
     if options.peer_group:
         name = nodes.require(options.peer_group)
@@ -212,7 +254,41 @@ def _with_node_columns(
 
     if not np.array_equal(rows, np.arange(len(nodes))):
         in_threads(reorder, range(len(columns)), len(rows))
+    # An entity table has node columns of its own, which the node table may list again.
+    keys = {names.key_of(column.name) for column in columns if records.node_columns}
+    for own in records.node_columns:
+        if nodes.has_header and names.key_of(own.name) in keys:
+            audit.merged.append(f"{own.name} is in both tables, and is read from {nodes.title}")
+        else:
+            columns.append(own)
     return replace(records, node_columns=tuple(columns), peer_group=peer_group)
+
+
+def _own_peers(
+    sheet: Sheet,
+    columns: EntityColumns,
+    entities: Array,
+    num_nodes: int,
+    options: ReadOptions,
+    audit: Audit,
+) -> Column:
+    """The peer group from a column of the entity table, which then is no feature."""
+    assert options.peer_group is not None
+    name, rows = sheet.require(options.peer_group), row_of_each(entities, num_nodes)
+    groups = CellReader(sheet, options, audit).category(name)
+    if (changes := changing_rows(groups, entities, rows)).any():
+        row = changes.argmax()
+        raise sheet.error(
+            f"it differs from row {sheet.row_numbers[rows[entities[row]]]} of the same "
+            f"{columns.entity}, so it cannot be the peer group; choose a column that never does",
+            name,
+            row,
+        )
+    if name not in (columns.entity, *columns.links):
+        del sheet.columns[name]
+    peers = recounted(groups.take(rows))
+    _note_peers(peers, audit)
+    return peers
 
 
 def _note_peers(peers: Column, audit: Audit) -> None:
