@@ -11,7 +11,7 @@ run: $(INSTALLED)  ## The whole pipeline on the generated demo suite, offline.
 	$(BIN)/gadmore benchmark --suite demo --seeds 1
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pandas as pd
@@ -7,6 +8,15 @@ from data_contracts.storage.manifests import RunManifest
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.methods.registry import METHODS
 from tests.support import ROOT, run_command, user_environment
+
+
+def reuse_compiled_loops(site):
+    """Copy numba's cache from the checkout. numba uses an entry only if its source is the same."""
+    for path in ROOT.glob("gadmore_core/**/__pycache__/*.nb[ci]"):
+        copy = site / path.relative_to(ROOT)
+        if copy.parent.parent.exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy(path, copy)
 
 
 def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, tmp_path):
@@ -22,6 +32,7 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     packages = {path.name for path in site.iterdir() if path.suffix != ".dist-info"}
     assert packages == {"bin", "data_contracts", "flows", "gadmore_app", "gadmore_core"}
 
+    reuse_compiled_loops(site)
     env = user_environment(home, PYTHONPATH=site)
     arguments = ("benchmark", "--suite", "demo", "--methods", "all", "--seeds", 1, "-o", "out")
     done = run_command(site / "bin" / "gadmore", *arguments, env=env, cwd=tmp_path)

@@ -78,10 +78,11 @@ def test_two_first_runs_at_once_both_succeed_and_register_one_model(undisturbed)
 
 
 def test_a_rerun_after_a_kill_in_each_stage_finishes_the_same_work(
-    start, undisturbed, home, prefect_server
+    start, undisturbed, home, add_prefect_database
 ):
     from prefect.settings import get_current_settings
 
+    add_prefect_database(home / "prefect")
     store, shared = f"sqlite:///{home}/mlflow.db", get_current_settings().api.url
     for stage, victim in VICTIMS.items():
         # The first leaves its private Prefect server behind. The others save the time to start one.

@@ -11,10 +11,11 @@ from flows.benchmark.flow import full_benchmark
 from flows.mlflow_address import tracking_uri
 from flows.tracking import TrackingError
 from gadmore_app.cli import main
+from gadmore_app.service.processes import answers
 from gadmore_core.methods.gadmore import GadMore
-from tests.support import answers, free_port, in_background, mlflow_runs, user_environment, wait_for
+from tests.support import free_port, in_background, mlflow_runs, user_environment, wait_for
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")
 
 REQUEST = ("demo", "gadmore", 2, {"gadmore.training.epochs": 2})
 

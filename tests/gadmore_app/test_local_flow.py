@@ -20,7 +20,10 @@ run_flow("__main__:probe")
 """
 
 
-def test_the_private_server_is_on_loopback_and_refuses_other_callers_and_origins(home):
+def test_the_private_server_is_on_loopback_and_refuses_other_callers_and_origins(
+    home, add_prefect_database
+):
+    add_prefect_database(home / "prefect")
     output = subprocess.check_output([sys.executable, "-c", PROBE], env=user_environment(home))
     assert output.split() == [b"127.0.0.1", b"401", b"403"]
 

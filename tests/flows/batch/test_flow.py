@@ -14,7 +14,7 @@ from flows.mlflow_address import tracking_uri
 from gadmore_core import Detector, read_graph
 from tests.support import EXAMPLE, mlflow_runs, planted_graph, save_graph
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")
 
 AWKWARD = "a ![x](y) <img> | `z`.npz"
 

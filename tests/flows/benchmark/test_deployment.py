@@ -2,10 +2,11 @@
 
 import httpx
 import pandas as pd
+import pytest
 
+from gadmore_app.service.processes import answers
 from tests.support import (
     ROOT,
-    answers,
     free_port,
     in_background,
     run_command,
@@ -14,7 +15,9 @@ from tests.support import (
 )
 
 
-def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path):
+@pytest.mark.usefixtures("mlflow_database")
+def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path, add_prefect_database):
+    add_prefect_database(tmp_path / "prefect")
     port = free_port()
     api = f"http://127.0.0.1:{port}/api"
     env = user_environment(
@@ -42,7 +45,7 @@ def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path):
             "prefect", "worker", "start", "--pool", "gadmore", env=env, folder=tmp_path
         ):
             prefect(
-                *("deployment", "run", "gadmore/full-benchmark", "--watch"),
+                *("deployment", "run", "gadmore/full-benchmark", "--watch", "--watch-interval", 1),
                 *("-p", "suite=demo", "-p", "methods=gadmore", "-p", "seeds=1"),
             )
         own = {"deployments": {"name": {"any_": ["full-benchmark"]}}}

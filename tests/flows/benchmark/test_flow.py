@@ -26,7 +26,7 @@ SOURCE, TARGET = GENERATED[0], GENERATED[-1]
 ABSENT = {dataset.name: dataset for dataset in CATALOGUE}  # the tests' mirror is empty
 
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")
 
 
 @pytest.fixture

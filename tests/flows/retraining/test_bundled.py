@@ -15,7 +15,7 @@ from gadmore_core import Detector, read_graph
 from gadmore_core.detector import BUNDLED_WEIGHTS
 from tests.support import EXAMPLE, mlflow_runs, planted_graph
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")
 
 WEAK = {"suite": "demo", "settings": {"num_tasks": 3, "router.steps": 10}}
 REGISTRY = Registry("gadmore")

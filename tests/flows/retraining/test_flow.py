@@ -23,7 +23,7 @@ from gadmore_core.reading import read_labelled_graph
 from gadmore_core.settings import within
 from tests.support import EXAMPLE, by_node, mlflow_runs, planted_graph, save_graph
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")
 
 PAPER = {"method": "gadmore", "suite": "demo", "settings": {"training.epochs": 1}}
 

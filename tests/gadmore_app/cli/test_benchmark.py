@@ -18,9 +18,10 @@ TARGETS = ["generated-citations", "generated-social", "generated-accounts"]
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
+def demo(tmp_path_factory, add_prefect_database):
     """Two runs on one home, behind a proxy, from a folder that holds an unrelated `flows`."""
     home, work = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work")
+    add_prefect_database(home / "prefect")
     (work / "flows").mkdir()
     (work / "flows" / "__init__.py").write_text("raise SystemExit('the wrong flows')")
     outputs = []

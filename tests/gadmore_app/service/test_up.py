@@ -16,13 +16,13 @@ from pandas.testing import assert_frame_equal
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from gadmore_app.service.processes import answers
 from gadmore_core import Detector, read_graph
 from tests.flows.recording_server import recording_server, with_proxies
 from tests.support import (
     EXAMPLE,
     ROOT,
     SCRIPTS,
-    answers,
     free_port,
     in_background,
     mlflow_runs,
@@ -76,7 +76,8 @@ def champion(service):
     httpx.post(f"{url}/schedule").raise_for_status()  # the scheduler's own step, without its wait
 
     ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
-    [run] = wait_for(lambda: httpx.post(f"{service.api}/flow_runs/filter", json=ended).json())
+    with httpx.Client() as poller:  # Making a client for each poll would take a third of a core.
+        [run] = wait_for(lambda: poller.post(f"{service.api}/flow_runs/filter", json=ended).json())
     assert run["state_type"] == "COMPLETED", (service.home / "logs" / "worker.log").read_text()
     client = MlflowClient(service.mlflow)
     first = client.get_model_version_by_alias("gadmore", "champion")
