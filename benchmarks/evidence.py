@@ -17,11 +17,10 @@ from scipy import stats
 from benchmarks.graphs import SOURCES, TARGETS, read
 from benchmarks.tables import percent, print_table
 from data_contracts.graph import Array, Graph, LabelledGraph
-from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evidence import KINDS, SIGNALS, EvidenceTable
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.gadmore_plus import GadMorePlus
-from gadmore_core.methods.model_file import load_model
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
 from gadmore_core.scoring import TaskSample, weigh
 from gadmore_core.scoring.practice import ANOMALY_KINDS, inject_anomalies, plant, subgraph
 

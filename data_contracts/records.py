@@ -16,6 +16,7 @@ NOBODY = -1  # in place of a node, where the export does not know one of an even
 
 # A smaller peer group says too little about what is typical, and could all be one ring.
 MIN_PEERS = 10
+ROLE_COLUMN = "inferred role"  # the name of peer groups that no column of the user's gave
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -99,6 +100,7 @@ class Records:
     origin: Origin | None = None
     amount: Column | None = None  # never negative
     currency: Column | None = None
+    rating: Column | None = None  # what the source thinks of the target; higher is better
     time: Column | None = None  # dates, or numbers in a unit that is not known
     status: Column | None = None  # in the user's words
     outcomes: NDArray[Any] | None = None  # what each status means; None if all were completed
@@ -111,8 +113,22 @@ class Records:
 
     @property
     def edge_columns(self) -> tuple[Column, ...]:
-        roles = (self.amount, self.currency, self.time, self.status)
+        roles = (self.amount, self.currency, self.rating, self.time, self.status)
         return (*filter(None, roles), *self.identifiers, *self.other_edge_columns)
+
+    @property
+    def event_noun(self) -> str:
+        """What a sentence calls one event."""
+        if self.amount and self.amount_flows:
+            return "payment"
+        return "rating" if self.rating else "event" if self.time or self.identifiers else "link"
+
+    @property
+    def node_noun(self) -> str:
+        """What a sentence calls any node, whichever end of an event it is at."""
+        if self.identifiers and self.end_nouns[0] != "source":
+            return self.end_nouns[0]
+        return "account" if self.amount and self.amount_flows else "node"
 
     def completed(self) -> NDArray[Any] | bool:
         """Which events went through."""
@@ -150,6 +166,7 @@ class Records:
             origin=self.origin and self.origin.take(events),
             amount=taken(self.amount),
             currency=taken(self.currency),
+            rating=taken(self.rating),
             time=taken(self.time),
             status=taken(self.status),
             outcomes=None if self.outcomes is None else self.outcomes[events],

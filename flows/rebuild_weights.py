@@ -2,7 +2,8 @@
 
 from flows.datasets.catalogue import CATALOGUE
 from flows.datasets.files import dataset_file
-from gadmore_core.detector import BUNDLED_WEIGHTS, Detector
+from gadmore_core.detector import Detector
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from gadmore_core.reading import read_graph
 
 

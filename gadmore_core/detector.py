@@ -13,14 +13,12 @@ from gadmore_core.epochs import EpochListener
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings import Examination, evidence_frame
 from gadmore_core.methods.interface import Method
-from gadmore_core.methods.model_file import load_model, save_model
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
 from gadmore_core.reading import read_graph
 
 if TYPE_CHECKING:
     from gadmore_core.learning import Labels
-
-BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "gadmore-plus.safetensors"
 
 
 class Detector:

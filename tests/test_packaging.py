@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from data_contracts.storage.manifests import RunManifest
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from gadmore_core.methods.registry import METHODS
 from tests.support import ROOT, run_command, user_environment
 

@@ -15,7 +15,7 @@ from data_contracts.graph import Array, Matrix
 from data_contracts.storage.atomic import atomic_file
 from data_contracts.storage.formats import Format
 
-MODEL = Format("model", 1)
+MODEL = Format("model", 2)
 TENSORS = Format("tensors", 1)
 
 _CSR_PARTS = ("data", "indices", "indptr")

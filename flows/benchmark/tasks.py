@@ -24,10 +24,10 @@ from flows.reports.tables import METRICS, by_metric_name, with_means
 from flows.scoring.folders import GraphFiles
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Run
-from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.epochs import Epoch
 from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evaluation.shots import draw_shots
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from gadmore_core.methods.registry import trained_as
 from gadmore_core.numerics.devices import default_device
 

@@ -6,7 +6,7 @@ from flows.retraining.card import ABOUT, bundled_card
 from flows.retraining.decision import BUNDLED_TAG, version_tags, version_with
 from flows.retraining.request import EXPERIMENT, REGISTERED_NAMES
 from flows.tracking import Registry, Version, log_model, start_run
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from gadmore_core.methods.registry import DEFAULT_METHOD
 
 BUNDLED_SHAPES = frozenset(SOURCE_SHAPES.values())  # of the graphs that it trained on

@@ -3,7 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from gadmore_core.detector import BUNDLED_WEIGHTS, Detector
+from gadmore_core.detector import Detector
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 
 MLFLOW_SCHEMES = ("runs:/", "models:/")
 

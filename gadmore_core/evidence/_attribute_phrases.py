@@ -40,7 +40,7 @@ def _further_away(analysed: AnalysedGraph, node: int) -> str | None:
     rows = analysed.attributes[0].listed
     if rows is None or rows[_neighbours(analysed, node)].any():
         return None
-    return "unlike the nodes that share its neighbours"
+    return "is unlike the nodes that share its neighbours"
 
 
 class WordPhrases:
@@ -67,7 +67,7 @@ class WordPhrases:
             rarest = words[self._frequency[words].argsort(kind="stable")[:2]]
             usual = self._analysed.peers.compared(node, f"{typical(node):,.0f}")
             rare = f" (the rarest: {listed(map(self._name, rarest))})" if len(words) else ""
-            phrases.append(f"{counted(len(words), 'feature')} set, {usual}{rare}")
+            phrases.append(f"has {counted(len(words), 'feature')} set, {usual}{rare}")
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:
@@ -79,7 +79,7 @@ class WordPhrases:
         typical = np.median(self._overlap(linked[:: 1 + len(linked) // 200])) if len(linked) else 0
         return [
             f"its features overlap its neighbours' by {spelling.share(overlap)}, "
-            f"typical {spelling.share(typical)}"
+            f"against {spelling.share(typical)} for a typical node"
             if is_linked[node] and overlap < 0.95 * typical
             else _further_away(self._analysed, node)
             for node, overlap in zip(nodes, self._overlap(nodes), strict=True)
@@ -121,7 +121,9 @@ class ColumnPhrases:
             self._analysed.graph.num_nodes,
         )
         for node, named in zip(nodes, np.where(is_named, oddest, -1).T.tolist(), strict=True):
-            phrases.append("; ".join(self._own_phrase(i, node) for i in named if i >= 0) or None)
+            phrases.append(
+                ", and ".join(self._own_phrase(i, node) for i in named if i >= 0) or None
+            )
         return phrases
 
     def against_neighbours(self, nodes: Array) -> list[str | None]:
@@ -211,9 +213,9 @@ class ColumnPhrases:
         if np.isnan(value) or not self._is_ordered(index):
             share = self._share(index, column.values[[node]])[0]
             whole = "nodes" if self._listed[index] is None else "listed nodes"
-            return f"{own}, as in {spelling.share(share)} of {whole}"
+            return f"has {own}, as do {spelling.share(share)} of {whole}"
         typical = spelling.cell(column, self._typical[index](node))
-        return f"{own}, {self._analysed.peers.compared(node, typical)}"
+        return f"has {own}, {self._analysed.peers.compared(node, typical)}"
 
     def _gap(self, index: int, nodes: Array, others: Array, pairs: sparse.csr_array) -> Array:
         """How much further each node is from its neighbours than from nodes at large."""
@@ -238,6 +240,7 @@ class ColumnPhrases:
         own = spelling.named_cell(column, column.values[node])
         if self._is_ordered(index):
             theirs = np.sort(theirs[~np.isnan(theirs)])
-            return f"{own}, its neighbours' {spelling.cell(column, theirs[(len(theirs) - 1) // 2])}"
+            middle = spelling.cell(column, theirs[(len(theirs) - 1) // 2])
+            return f"has {own}, where its neighbours have {middle}"
         unlike = (theirs != column.values[node]).sum()
-        return f"{own}, unlike {unlike:,} of {counted(len(theirs), noun)}"
+        return f"has {own}, unlike {unlike:,} of {counted(len(theirs), noun)}"

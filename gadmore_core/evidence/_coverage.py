@@ -29,12 +29,12 @@ def with_table_signals(signals: Array, of_table: Array) -> Array:
     return merged
 
 
-def level_contributions(contributions: Array, unmeasured: Array) -> None:
-    """Make each signal that only some nodes have add nothing to their scores on average, in place.
+def level_contribution(contribution: Array, surprise: Array) -> None:
+    """Make a signal that only some nodes have add nothing to their scores on average, in place.
 
     A high signal adds more to a score than a low one takes away. Without this step, even a table
-    of noise would lift the nodes that it lists above the rest. Both arrays are `[nodes, signals]`.
+    of noise would lift the nodes that it lists above the rest. `surprise` is NaN for those.
     """
-    for index in np.flatnonzero(unmeasured.any(axis=0) & ~unmeasured.all(axis=0)):
-        measured = ~unmeasured[:, index]
-        contributions[measured, index] -= contributions[measured, index].mean()
+    measured = ~np.isnan(surprise)
+    if measured.any() and not measured.all():
+        contribution[measured] -= contribution[measured].mean(dtype=np.float64)

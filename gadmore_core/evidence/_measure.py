@@ -18,8 +18,6 @@ from gadmore_core.evidence._signals import SIGNALS, calibrated, centre_and_sprea
 from gadmore_core.features import for_all_nodes
 from gadmore_core.numerics.parallel import both, one_blas_thread, over_blocks
 
-NUM_TRAITS = 5
-
 
 @dataclass(frozen=True)
 class Measurements:
@@ -27,7 +25,7 @@ class Measurements:
 
     signals: dict[str, Array]  # each [num_nodes], calibrated
     values: dict[str, Array]  # the same in the user's units, if they were asked for
-    traits: Array  # [NUM_TRAITS], statistics that say what sort of graph this is
+    traits: Array  # the statistics of `LINK_TRAITS`, which say what sort of graph this is
     coordinates: Array  # [rows of x, at most 128], the features in a form fit for learning
     triangles: Array  # [num_nodes]
     # [num_nodes, signals], true where a node lacks a signal. None if all nodes have attributes.

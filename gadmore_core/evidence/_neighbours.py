@@ -1,4 +1,4 @@
-"""Disagreement with neighbours: a node's profile against those around it."""
+"""A node's profile against those around it: it may be unlike them, or far too like them."""
 
 import numpy as np
 
@@ -12,12 +12,17 @@ from gadmore_core.numerics.parallel import filled
 
 
 def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str, Array], Likeness]:
-    """Cosines, negated, and the edges' likeness. A node with nobody to disagree with gets NaN.
+    """The signals, and the edges' likeness. A node with nobody to be compared with gets NaN.
 
     `components` is zero for an unlisted node, and is used up.
     """
-    links = listed.links
-    in_detail = links.sum_at_nodes(links.dots(_details(components))) * listed.inverse_count
+    # With one column, half of all pairs have the cosine 1, so likeness says nothing.
+    links, reliability = listed.links, 1 - 1 / max(1, components.any(axis=0).sum())
+    detailed = links.dots(_details(components))
+    in_detail = links.sum_at_nodes(detailed) * listed.inverse_count
+    # Only a cosine close to 1 makes a neighbour a copy.
+    copies = links.sum_at_nodes(np.square(np.square(np.maximum(2 * detailed - 1, 0))))
+    del detailed
     unit = normalise(components)
     near, cosine = listed.neighbour_mean(unit), links.dots(unit)
     cosines = {
@@ -28,6 +33,10 @@ def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str,
     compared = listed.if_listed(listed.count, 0) > 0
     signals = {name: np.where(compared, -value, np.nan) for name, value in cosines.items()}
     signals["unlike_second_neighbours"] = -_to_second_neighbours(listed, unit, near)
+    signals["near_copies"] = np.where(compared, np.log1p(reliability * copies), np.nan)
+    signals["like_second_neighbours"] = -np.log(
+        1.05 + reliability * signals["unlike_second_neighbours"]
+    )
     return signals, likeness_of(listed, unit, near, cosine)
 
 
@@ -38,8 +47,9 @@ def compared_shares(listed: ListedEdges) -> dict[str, Array]:
     # Each neighbour leads on to its other neighbours, of which a listed node is not one.
     onward = np.maximum(listed.count - 1, 0) / np.maximum(edges.degree - 1, 1)
     second = edges.neighbour_mean(onward) / np.maximum(edges.neighbour_mean(edges.degree > 1), 1e-9)
-    direct = ("unlike_neighbours", "unlike_in_detail", "unlike_any_neighbour")
-    return dict.fromkeys(direct, first) | {"unlike_second_neighbours": second}
+    direct = ("unlike_neighbours", "unlike_in_detail", "unlike_any_neighbour", "near_copies")
+    further = ("unlike_second_neighbours", "like_second_neighbours")
+    return dict.fromkeys(direct, first) | dict.fromkeys(further, second)
 
 
 def _to_second_neighbours(listed: ListedEdges, unit: Array, near: Array) -> Array:

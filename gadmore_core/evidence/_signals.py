@@ -11,7 +11,6 @@ from data_contracts.records import MIN_PEERS
 from gadmore_core.evidence._vectors import of_log_size
 from gadmore_core.features import Peers
 from gadmore_core.numerics.column_statistics import values_at_quantiles
-from gadmore_core.numerics.parallel import one_blas_thread
 
 _SHARES = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
 _MIN_PEER_SPREAD = 1.0  # of the whole graph's: peers excuse a difference, and never magnify it
@@ -44,8 +43,9 @@ SIGNALS = {
     "block": SignalDefinition("groups", 0.25, np.expm1),
     "degree": SignalDefinition("connectivity", in_units=np.expm1),
     "degree_among_neighbours": SignalDefinition("connectivity", in_units=np.exp),
+    "near_copies": SignalDefinition("lockstep", 0.25, np.expm1),
+    "like_second_neighbours": SignalDefinition("lockstep", 0.25, lambda logs: 1.05 - np.exp(-logs)),
 }
-KINDS = tuple(dict.fromkeys(signal.kind for signal in SIGNALS.values()))
 
 
 def centre_and_spread(name: str, values: Array) -> tuple[float, float]:
@@ -86,17 +86,9 @@ def among_peers(signals: Array, peers: Peers) -> Array:
     return signals
 
 
-@one_blas_thread()
-def by_kind(contributions: Array) -> dict[str, Array]:
-    """The columns of `[nodes, signals]`, added up for each kind of evidence."""
-    kinds = np.array([signal.kind for signal in SIGNALS.values()])
-    membership = (np.array(KINDS)[:, None] == kinds).astype(contributions.dtype)
-    return dict(zip(KINDS, membership @ contributions.T, strict=True))
-
-
-def median_and_spread(values: Array) -> tuple[Any, Any]:
+def median_and_spread(values: Array, *, is_sorted: bool = False) -> tuple[Any, Any]:
     """Of a vector or of each column. The spread is a robust standard deviation."""
-    p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES)
+    p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES, is_sorted=is_sorted)
     return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
 
 

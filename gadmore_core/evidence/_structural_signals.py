@@ -27,6 +27,10 @@ def structural_signals(
         "attributes": lambda nodes: words.attributes.own(nodes),
         "groups": _each(words.links_among_neighbours),
         "block": _each(lambda _: "shares several unexpected neighbours with other nodes"),
+        "near_copies": _each(lambda _: "has nearly the same attributes as its neighbours"),
+        "like_second_neighbours": _each(
+            lambda _: "has nearly the same attributes as the nodes that share its neighbours"
+        ),
         "degree": _each(partial(words.neighbours, prefer_contrast=False)),
         "degree_among_neighbours": _each(partial(words.neighbours, prefer_contrast=True)),
     }
@@ -34,10 +38,11 @@ def structural_signals(
         Signal(
             name=name,
             kind=signal.kind,
+            weighed_as=name,
             surprise=surprise,
             value=values.get(name),
             phrases=phrases.get(name) or phrases[signal.kind],
-            events=_no_events if signal.kind == "attributes" else partial(_links_of, analysed),
+            events=_no_events if signal.kind == "attributes" else analysed.links_of,
         )
         for (name, signal), surprise in zip(SIGNALS.items(), surprises.T, strict=True)
     ]
@@ -49,12 +54,6 @@ def _each(phrase: Callable[[int], str | None]) -> _Phrases:
 
 def _no_events(_: int) -> Array:
     return np.empty(0, dtype=np.int64)
-
-
-def _links_of(analysed: AnalysedGraph, node: int) -> Array:
-    graph = analysed.graph
-    own = np.flatnonzero((graph.event_ends == node).any(axis=0))
-    return own if graph.records.ends is None else own[graph.records.are_links(own)]
 
 
 class _Words:
@@ -78,14 +77,14 @@ class _Words:
         if links <= typical:
             return None
         usual = self._peers.compared(node, f"{typical:,.0f}")
-        return f"{counted(links, 'link')} among its {self._degree[node]:,} neighbours, {usual}"
+        return f"has {counted(links, 'link')} among its {self._degree[node]:,} neighbours, {usual}"
 
     def neighbours(self, node: int, prefer_contrast: bool) -> str | None:
         """Its number of neighbours, against either its peers' or its own neighbours'."""
         degree, typical = self._degree[node], self._typical_degree(node)
         if degree == 0:
             return None
-        own, adjacency = counted(degree, "neighbour"), self._analysed.adjacency
+        own, adjacency = f"has {counted(degree, 'neighbour')}", self._analysed.adjacency
         if prefer_contrast or degree <= typical:
             theirs = np.sort(self._degree[adjacency.indices[adjacency.indptr[node] :][:degree]])
             median = (theirs[(degree - 1) // 2] + theirs[degree // 2]) / 2

@@ -18,6 +18,7 @@ class Signal:
 
     name: str
     kind: str
+    weighed_as: str  # the input of the combiner that it is, alone or with others
     # How unusual the value is in this graph. Higher is more suspicious, and a typical node has 0.
     # It is NaN for a signal of attributes where the node table leaves the node out.
     surprise: Array
@@ -29,6 +30,8 @@ class Signal:
     events: Callable[[int], Array]
     # The value on a scale that suits a learner, if it says more than the surprise.
     feature: Callable[[], Array] | None = None
+    # For each node, another that shares in this evidence, or -1. Rings are made of these.
+    partner: Array | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,12 +41,20 @@ class EvidenceTable:
     signals: dict[str, Signal]  # by name
     # A few statistics of the whole graph, such as its homophily. They set the signals' weights.
     traits: Array
-    popularity_weight: Array | float  # how much it counts that a node has many neighbours
     triangles: Array  # [num_nodes]
     attributes: Sequence[Array]  # each [num_nodes, columns]; without columns unless asked for
 
     def of_kind(self, kind: str) -> list[Signal]:
         return [signal for signal in self.signals.values() if signal.kind == kind]
+
+    def inputs(self) -> dict[str, Array]:
+        """What the combiner weighs: of the signals that share an input, the most surprising."""
+        inputs: dict[str, Array] = {}
+        for signal in self.signals.values():
+            rival = inputs.get(signal.weighed_as)
+            own = signal.surprise
+            inputs[signal.weighed_as] = own if rival is None else np.maximum(rival, own)
+        return inputs
 
     def surprises(self, names: Iterable[str]) -> Array:
         """`[num_nodes, len(names)]`."""

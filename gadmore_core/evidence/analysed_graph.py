@@ -7,6 +7,7 @@ from scipy import sparse
 
 from data_contracts.graph import Array, Graph
 from data_contracts.memory import check_graph_fits
+from gadmore_core.evidence._settings import EvidenceSettings
 from gadmore_core.evidence.behaviour import Behaviour, behaviour_of
 from gadmore_core.features import Attributes, Peers, attributes_of, listed_nodes, plain_matrix
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
@@ -24,16 +25,22 @@ class AnalysedGraph:
     def __init__(self, graph: Graph, options: PaperOptions | None = None) -> None:
         check_graph_fits(graph.num_nodes, graph.num_edges)
         self.graph, self.options = graph, options or PaperOptions()
-        self.peers = Peers(graph.num_nodes, graph.records.peer_group)
+        self.peers = Peers(graph.num_nodes, graph.records.peer_group, graph.records.node_noun)
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:
         """Symmetric, 0/1 and without loops."""
         return without_loops(undirected_adjacency(self.graph))
 
-    @cached_property
-    def behaviour(self) -> Behaviour:
-        return behaviour_of(self.graph, self.peers)
+    def behaviour(self, settings: EvidenceSettings | None = None) -> Behaviour:
+        """Unlike the other parts, it depends on a model's thresholds, and is not kept."""
+        return behaviour_of(self.graph, self.peers, settings or EvidenceSettings())
+
+    def links_of(self, node: int) -> Array:
+        """The positions of a node's events that are edges of the graph."""
+        graph = self.graph
+        own = np.flatnonzero((graph.event_ends == node).any(axis=0))
+        return own if graph.records.ends is None else own[graph.records.are_links(own)]
 
     @cached_property
     def listed(self) -> Array | None:
@@ -48,6 +55,6 @@ class AnalysedGraph:
     def as_matrices(self) -> Graph:
         """The graph for a method that takes one full matrix of attributes and behaviour."""
         x = plain_matrix(self.attributes, self.adjacency)
-        if features := [signal.feature() for signal in self.behaviour.signals if signal.feature]:
+        if features := [signal.feature() for signal in self.behaviour().signals if signal.feature]:
             x = np.column_stack([x, *features])  # Only tables have behaviour, and theirs is dense.
         return self.graph if x is self.graph.x else Graph(x=x, edge_index=self.graph.edge_index)

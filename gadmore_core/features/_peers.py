@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.records import MIN_PEERS, Column
+from data_contracts.records import MIN_PEERS, ROLE_COLUMN, Column
 
 _MAX_SPREADS = 1e6
 
@@ -15,8 +15,8 @@ _MAX_SPREADS = 1e6
 class Peers:
     """Everyone, unless a column gives groups. A node with too few peers is compared with all."""
 
-    def __init__(self, num_nodes: int, column: Column | None = None) -> None:
-        self.column = column
+    def __init__(self, num_nodes: int, column: Column | None = None, noun: str = "node") -> None:
+        self.column, self._noun = column, noun
         self._num_nodes = num_nodes
         self._groups: list[Array] = []
         self.group_of = np.full(num_nodes, -1, dtype=np.int32)  # -1 for a node without peers
@@ -36,12 +36,13 @@ class Peers:
 
     def among(self, nodes: Array) -> "Peers":
         """The groups that these nodes form on their own, numbered by position in `nodes`."""
-        return Peers(len(nodes), self.column and self.column.take(nodes))
+        return Peers(len(nodes), self.column and self.column.take(nodes), self._noun)
 
-    def each(self, judge: Callable[[Array], Any], values: Array) -> Array:
+    def each(self, judge: Callable[[Array], Any], values: Array, dtype: type = float) -> Array:
         """`judge` maps a group's values to one result for all, or one for each."""
-        results = np.empty(self._num_nodes)
-        results[:] = judge(values)
+        results: Array = np.empty(self._num_nodes, dtype)
+        if sum(map(len, self._groups)) < self._num_nodes:
+            results[:] = judge(values)
         for group in self._groups:
             results[group] = judge(values[group])
         return results
@@ -59,10 +60,12 @@ class Peers:
         return self.each(_standardised, values)
 
     def compared(self, node: int, typical: str) -> str:
-        """The end of a phrase: "typical 4", or "typical for shop 4" if the node has peers."""
-        if self.column is None or self.group_of[node] < 0:
-            return f"typical {typical}"
-        return f"typical for {self.column.levels[int(self.column.values[node])]} {typical}"
+        """The end of a phrase, as in "against 4 for a typical shop"."""
+        peer = self._noun
+        if self.column is not None and self.group_of[node] >= 0:
+            name, level = self.column.name, self.column.levels[int(self.column.values[node])]
+            peer = level if name == ROLE_COLUMN else f"{peer} of {name} {level}"
+        return f"against {typical} for a typical {peer}"
 
 
 def _median(values: Array) -> float:

@@ -1,5 +1,6 @@
-"""Why a node has its score: a phrase for each kind of evidence that adds much to it."""
+"""Why a node has its score: a sentence for each kind of evidence that adds much to it."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -15,14 +16,20 @@ SUMMARIES = {
     "attributes": "unusual attributes",
     "groups": "in an unexpectedly dense group",
     "connectivity": "an unusual number of neighbours",
+    "lockstep": "far more like some others than is usual",
     "activity": "unusual activity",
     "amounts": "unusual amounts",
-    "timing": "a burst of edges",
-    "flow": "passes amounts on",
+    "timing": "a burst of activity",
+    "flow": "passes money on",
+    "life_cycle": "new, short-lived or suddenly awake",
+    "change": "departs from its own habits",
+    "reputation": "unusual ratings",
+    "identifiers": "shares identifiers with others",
     "known_nodes": "resembles the reviewed anomalies",
     "whole": "scores high under a model that cannot say why",
 }
 
+_NEIGHBOURS = re.compile(r"has ([\d,]+) neighbours, against")
 _MAX_KINDS = 3
 _MIN_SHARE_OF_LARGEST = 0.25
 
@@ -59,14 +66,16 @@ class Reasons:
                 found = self._phrases(kind, nodes[rows])
                 phrases[rows, position] = [phrase or SUMMARIES[kind] for phrase in found]
         chosen = np.take_along_axis(phrases, order, axis=1)
-        return ["; ".join(_without_echoes(row)) or NOTHING for row in chosen]
+        return [" ".join(map(_sentence, _without_echoes(row))) or NOTHING for row in chosen]
 
     def _phrases(self, kind: str, nodes: Array) -> Sequence[str | None]:
         """For each node, the phrase of the kind's signal that added most to its score."""
         evidence, phrases = self._assessment.evidence, np.full(len(nodes), None, dtype=object)
         if signals := evidence.of_kind(kind) if evidence else []:
-            added = [self._assessment.contributions[signal.name][nodes] for signal in signals]
-            strongest = np.argmax(added, axis=0)
+            added = [self._assessment.contributions[signal.weighed_as][nodes] for signal in signals]
+            # Signals that share an input add the same, and the most surprising of them set it.
+            surprises = np.nan_to_num([signal.surprise[nodes] for signal in signals])
+            strongest = np.lexsort((surprises, np.where(surprises > 0, added, -np.inf)), axis=0)[-1]
             for position in np.unique(strongest):
                 own = strongest == position
                 phrases[own] = signals[position].phrases(nodes[own])
@@ -82,14 +91,18 @@ class Reasons:
             return None
         pairs = members * (members - 1) // 2
         possible = f" of {pairs:,} possible" if evidence.triangles[node] else ""
-        return f"in a group of {members:,} with {links:,}{possible} links"
+        return f"is in a group of {members:,} with {links:,}{possible} links"
+
+
+def _sentence(phrase: str) -> str:
+    return f"{phrase[0].upper()}{phrase[1:]}."
 
 
 def _without_echoes(phrases: Iterable[str]) -> Iterable[str]:
     """After 143 senders, 143 neighbours adds nothing."""
-    counts = set()
+    said = ""
     for phrase in filter(None, phrases):
-        count, _, rest = phrase.partition(" ")
-        if not (count in counts and rest.startswith("neighbours, typical")):
+        echo = _NEIGHBOURS.match(phrase)
+        if not (echo and f" {echo[1]} " in said):
             yield phrase
-        counts.add(count)
+        said += f" {phrase}"

@@ -1,4 +1,4 @@
-"""Suspicious nodes that belong together: a dense ring or block, or one chain of payments."""
+"""Suspicious nodes that belong together: a dense group, a crew in lockstep, or one chain."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from gadmore_core.scoring.assessment import Assessment
 _MIN_MEMBERS = 3
 _MIN_DENSE_MEMBERS = 4
 _MEMBER_EVIDENCE, _GROUP_EVIDENCE = 0.5, 0.6  # shares of what it takes to be flagged
+_PARTNER_EVIDENCE = 0.2  # the same, for the kind that ties a node to its partner
+_PARTNER_SURPRISE = 2.5  # the least that the tying signal itself must have
 _MIN_DENSITY = 0.3  # between the two ends' other neighbours
 _MIN_TIES, _MIN_LOYALTY = 0.7, 0.1  # shares of a group, and of a latecomer's own neighbours
 _MAX_LINKS = 512  # a node with more among the suspects is a hub, and no member
@@ -30,10 +32,19 @@ class Rings(NamedTuple):
 def rings_of(analysed: AnalysedGraph, assessment: Assessment, line: float) -> Rings:
     """A ring has a member that scores above `line`, and may have others that do not."""
     scores, adjacency = assessment.scores, analysed.adjacency
-    dense = _dense_groups(adjacency, assessment, line - float(np.median(scores)))
-    component = _components(np.hstack([dense, analysed.behaviour.chain_links]), len(scores))
+    median = float(np.median(scores))
+    needed = line - median
+    is_member = scores - median > _MEMBER_EVIDENCE * needed
+    dense = _dense_groups(adjacency, assessment, needed)
+    is_member[dense] = True
+    ties = np.hstack([dense, _partners(assessment, is_member, needed)])
+    # A partner that is no suspect itself still joins those who share it.
+    late = _latecomers(adjacency, np.flatnonzero(is_member), _components(ties, len(scores)))
+    is_member[late] = True
+    component = _components(np.hstack([ties, late]), len(scores))
+    component[~is_member] = component.max() + 1
     is_ring = (np.bincount(component) >= _MIN_MEMBERS) & (np.bincount(component, scores > line) > 0)
-    members = np.flatnonzero(is_ring[component])
+    members = np.flatnonzero(is_ring[component] & is_member)
     members = members[np.argsort(-scores[members], kind="stable")]
     rings, first = np.unique(component[members], return_index=True)
     numbers = np.zeros(len(is_ring), dtype=np.int64)
@@ -44,6 +55,19 @@ def rings_of(analysed: AnalysedGraph, assessment: Assessment, line: float) -> Ri
     return Rings(
         number, np.bincount(number), np.bincount(one[one == other], None, len(rings) + 1) // 2
     )
+
+
+def _partners(assessment: Assessment, is_suspect: Array, needed: float) -> Array:
+    """Links `[2, links]` from suspects to those who share the evidence that raised them."""
+    suspects, links = np.flatnonzero(is_suspect), [np.empty((2, 0), dtype=np.int64)]
+    for signal in assessment.evidence.signals.values() if assessment.evidence else ():
+        if signal.partner is not None:
+            counts = assessment.parts[signal.kind][suspects] > _PARTNER_EVIDENCE * needed
+            counts &= (signal.surprise[suspects] > _PARTNER_SURPRISE) & (
+                signal.partner[suspects] >= 0
+            )
+            links.append(np.stack([suspects[counts], signal.partner[suspects[counts]]]))
+    return np.hstack(links)
 
 
 def _components(links: Array, num_nodes: int) -> Array:
@@ -61,14 +85,13 @@ def _dense_groups(adjacency: sparse.csr_array, assessment: Assessment, needed: f
     size = np.bincount(component)
     is_strong = np.bincount(component, evidence) / size > _GROUP_EVIDENCE * needed
     is_group = is_strong & (size >= _MIN_DENSE_MEMBERS)
-    links = links[:, is_group[component[links[0]]]]
-    return np.hstack(
-        [links, _latecomers(adjacency, np.flatnonzero(is_group[component]), component)]
-    )
+    return links[:, is_group[component[links[0]]]]
 
 
 def _latecomers(adjacency: sparse.csr_array, members: Array, component: Array) -> Array:
     """Links that add the nodes who are tied to most of a group, whatever their own evidence."""
+    sizes = np.bincount(component[members], minlength=len(component))
+    members = members[sizes[component[members]] >= _MIN_DENSE_MEMBERS]
     groups, first, group_of = np.unique(component[members], return_index=True, return_inverse=True)
     links = adjacency[members].tocoo()
     shape = (len(groups), len(component))
@@ -78,7 +101,6 @@ def _latecomers(adjacency: sparse.csr_array, members: Array, component: Array) -
     joins = (ties.data >= _MIN_TIES * np.bincount(group_of)[group]) & (
         ties.data >= _MIN_LOYALTY * degree
     )
-    joins &= ~np.isin(node, members)
     return np.stack([node[joins], members[first][group[joins]]])
 
 

@@ -40,7 +40,7 @@ def findings_table(
         assessment = _with_verdicts(assessment, known)
     table = ranked_scores(assessment.scores, assessment.parts)
     order, num_nodes = table["node_id"].to_numpy(), len(table)
-    line = flag_line(assessment.scores)
+    line = flag_line(assessment)
     num_flagged = int((assessment.scores > line).sum()) if top is None else top
 
     rings = rings_of(analysed, assessment, line)
@@ -67,7 +67,7 @@ def _with_verdicts(assessment: Assessment, known: "KnownNodes") -> Assessment:
     """Reviewed anomalies are moved well above the flag line, and normal nodes to the median."""
     scores = assessment.scores.copy()
     median, own = np.median(scores), scores[known.nodes]
-    high = median + 1.5 * (flag_line(scores) - median)
+    high = median + 1.5 * (flag_line(assessment) - median)
     scores[known.nodes] = np.where(known.labels, np.maximum(own, high), np.minimum(own, median))
     learned = assessment.parts["known_nodes"] + scores - assessment.scores
     return replace(assessment, scores=scores, parts=assessment.parts | {"known_nodes": learned})

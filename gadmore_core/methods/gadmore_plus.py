@@ -16,11 +16,12 @@ from gadmore_core.epochs import Epoch, EpochListener
 from gadmore_core.evidence import (
     RECONSTRUCTION_SIGNAL,
     SIGNALS,
+    EvidenceSettings,
     EvidenceTable,
-    among_peers,
+    LinkEvidence,
+    evidence_table,
     measure_evidence,
     reconstruction_signal,
-    structural_signals,
     with_table_signals,
 )
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
@@ -28,6 +29,7 @@ from gadmore_core.features import Attributes, for_all_nodes, is_bag_of_words
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.numerics.parallel import both
+from gadmore_core.paper.alignment import AlignmentSettings
 from gadmore_core.paper.model import ModelSettings
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.scoring import (
@@ -46,7 +48,11 @@ if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes
 
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
-_NARROW = GadMoreSettings(model=ModelSettings(width=128, expert_width=32))
+# A wider model takes much of the time of scoring, and its error is no better as evidence.
+_NARROW = GadMoreSettings(
+    alignment=AlignmentSettings(num_columns=8, candidates_per_column=2),
+    model=ModelSettings(width=16, expert_width=8, bank_size=8),
+)
 _TASKS_PER_REPORT = 10
 # Beyond this, evidence and alignment each fill the cores, and together they would take more memory.
 _MAX_NODES_AT_ONCE = 250_000
@@ -54,8 +60,9 @@ _MAX_NODES_AT_ONCE = 250_000
 
 @dataclass(frozen=True, kw_only=True)
 class GadMorePlusSettings(Settings):
-    num_tasks: int = bounded(1000, 1, 1_000_000)
+    num_tasks: int = bounded(2000, 1, 1_000_000)
     reconstruction: GadMoreSettings = _NARROW
+    evidence: EvidenceSettings = field(default_factory=EvidenceSettings)
     # Model files and users' settings know the combiner as the router.
     router: CombinerSettings = field(default_factory=CombinerSettings)
 
@@ -156,9 +163,8 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         for index in range(self.settings.num_tasks):
             rng = np.random.default_rng([seed, index])
             task, kinds = random_task(graphs, rng)
-            prepared = self.prepare(AnalysedGraph(task.graph), in_full=False)
-            traits = prepared.matrices["traits"]
-            yield sample_of_task(self._surprises(prepared)[0], traits, task.labels, rng), kinds
+            evidence = self.evidence(AnalysedGraph(task.graph), in_full=False)
+            yield sample_of_task(evidence, task.labels, rng), kinds
 
     def fit_combiner(self, samples: Sequence[TaskSample], seed: int) -> float:
         rng = torch.Generator().manual_seed(seed)
@@ -174,19 +180,10 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     ) -> EvidenceTable:
         """Every signal of the graph. `prepared` and `in_full` are as for `assess` and `prepare`."""
         graph = prepared or self.prepare(analysed, in_full=in_full)
-        surprises, values = self._surprises(graph)
         traits, triangles = graph.matrices["traits"], graph.columns["triangles"]
-        attributes = _coordinates(graph)
+        links = LinkEvidence(*self._surprises(graph), traits, triangles, _coordinates(graph))
         del graph  # Its propagated features make room for the measures of behaviour.
-        surprises = among_peers(surprises, analysed.peers)
-        signals = structural_signals(analysed, surprises, values, triangles)
-        return EvidenceTable(
-            signals={signal.name: signal for signal in (*signals, *analysed.behaviour.signals)},
-            traits=traits,
-            popularity_weight=analysed.behaviour.popularity_weight,
-            triangles=triangles,
-            attributes=attributes,
-        )
+        return evidence_table(analysed, links, self.settings.evidence)
 
     def assess(
         self,

@@ -7,8 +7,11 @@ import numpy as np
 
 from data_contracts.errors import InvalidDataError, reading
 from data_contracts.storage.tensors import MODEL, TensorFile, read_tensors, write_tensors
+from gadmore_core.methods._migration import from_version_1
 from gadmore_core.methods.interface import Method
-from gadmore_core.methods.registry import create_method
+from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
+
+BUNDLED_WEIGHTS = Path(__file__).parent.parent / "weights" / "gadmore-plus.safetensors"
 
 
 def save_model(method: Method[Any], path: Path) -> None:
@@ -24,6 +27,9 @@ def load_model(path: Path) -> Method[Any]:
         for name, array in arrays.items():
             if not np.isfinite(array).all():
                 raise InvalidDataError(f"it is damaged: {name} is not finite")
+        if description["format_version"] == "1" and description["method"] == DEFAULT_METHOD:
+            bundled = read_tensors(BUNDLED_WEIGHTS, MODEL)
+            arrays, description = from_version_1(TensorFile(arrays, description), bundled)
         method = create_method(description["method"], description["settings"])
         method.restore(arrays)
     return method

@@ -79,6 +79,10 @@ QUANTITY = _in_order(
 )
 DURATION = vocabulary("duration elapsed length dauer duree duracion")
 RATING = vocabulary("rating rate stars score sign vote trust")
+# With one of these, a rating or a score is no opinion of the other party, or higher is worse.
+NO_OPINION = vocabulary("risk fraud anomaly credit count number num total avg average mean")
+# A node column of this name may tell different sorts of node apart.
+ROLE = vocabulary("type kind role segment category class sector typ art tipo rolle")
 # Sums that go with a payment, but are not what was paid.
 BALANCE = vocabulary("balance bal saldo solde kontostand")
 BESIDE_THE_AMOUNT = BALANCE | vocabulary(

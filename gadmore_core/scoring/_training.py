@@ -1,82 +1,98 @@
 """Training the evidence combiner to tell planted anomalies from normal nodes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from data_contracts.graph import Array
-from gadmore_core.scoring._combiner import Combiner, pieces
+from gadmore_core.evidence import INPUTS, EvidenceTable
+from gadmore_core.scoring._combiner import Combiner, Member, has_events, pieces
 
 # Nodes kept from each task, and drawn from it in a step. Every task weighs the same.
 _KEPT_ANOMALIES, _KEPT_NORMALS = 128, 896
-_STEP_ANOMALIES, _STEP_NORMALS = 16, 64
-_STEP_TASKS = 64
+_STEP_ANOMALIES, _STEP_NORMALS = 16, 48
+_STEP_TASKS = 48
+_LEAST_TRAIT_SPREAD = 1e-3
 
 
 @dataclass(frozen=True)
 class TaskSample:
     """All that the combiner needs from one practice task."""
 
-    signals: Array  # [1024, signals], the anomalies first
+    surprises: Array  # [1024, inputs], the anomalies first
     traits: Array
 
 
-def sample_of_task(
-    signals: Array, traits: Array, labels: Array, rng: np.random.Generator
-) -> TaskSample:
-    """Keep a fixed number of a practice task's nodes, so that every task weighs the same.
-
-    Args:
-        signals: The surprises, `[num_nodes, signals]`.
-        traits: The statistics of the task's graph.
-        labels: `[num_nodes]`, true for a planted anomaly.
-        rng: Chooses the nodes.
-    """
+def sample_of_task(evidence: EvidenceTable, labels: Array, rng: np.random.Generator) -> TaskSample:
+    """Keep a fixed number of a practice task's nodes. `labels` are true for a planted anomaly."""
+    inputs, absent = evidence.inputs(), np.zeros(len(labels), np.float32)
+    surprises = np.nan_to_num(np.column_stack([inputs.get(name, absent) for name in INPUTS]))
     anomalies = rng.choice(np.flatnonzero(labels), _KEPT_ANOMALIES)
     normals = rng.choice(np.flatnonzero(~labels), _KEPT_NORMALS)
-    return TaskSample(signals[np.concatenate([anomalies, normals])], traits)
+    return TaskSample(surprises[np.concatenate([anomalies, normals])], evidence.traits)
 
 
 def train_combiner(
     combiner: Combiner, samples: Sequence[TaskSample], rng: torch.Generator
 ) -> float:
     """Trains in place, and returns the members' mean loss over their last tenth of the steps."""
-    signals = torch.from_numpy(np.stack([sample.signals for sample in samples]))
+    surprises = torch.from_numpy(np.stack([sample.surprises for sample in samples]))
     traits = torch.from_numpy(np.stack([sample.traits for sample in samples]))
-    combiner.trait_mean.copy_(traits.mean(dim=0))
-    combiner.trait_spread.copy_(traits.std(dim=0, correction=0) + 1e-3)
-    traits = combiner.standardised(traits)
-    losses = [_train_member(combiner, member, signals, traits, rng) for member in combiner.members]
+    losses = [_train_member(combiner, own, surprises, traits, rng) for own in combiner.members]
+    for row in {has_events(sample.traits) for sample in samples}:
+        own = [sample for sample in samples if has_events(sample.traits) == row]
+        combiner.flag_margins[row] = _flag_margin(combiner, own)
     return float(np.mean(losses))
 
 
+def _flag_margin(combiner: Combiner, samples: Sequence[TaskSample]) -> float:
+    """How far above their task's median all but a few of the innocent nodes stay."""
+    margins = []
+    for sample in samples:
+        inputs = dict(zip(INPUTS, sample.surprises[_KEPT_ANOMALIES:].T, strict=True))
+        scores = np.sum(list(combiner.contributions(inputs, sample.traits).values()), axis=0)
+        margins.append(scores - np.median(scores))
+    return float(np.quantile(margins, 1 - combiner.settings.false_alarms))
+
+
 def _train_member(
-    combiner: Combiner, member: nn.Module, signals: Tensor, traits: Tensor, rng: torch.Generator
+    combiner: Combiner, member: Member, surprises: Tensor, traits: Tensor, rng: torch.Generator
 ) -> float:
     settings = combiner.settings
+    member.trait_mean.copy_(traits.mean(dim=0))
+    member.trait_spread.copy_(traits.std(dim=0, correction=0) + _LEAST_TRAIT_SPREAD)
+    traits = member.standardised(traits)
     optimiser = torch.optim.AdamW(member.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, settings.learning_rate, total_steps=settings.steps
     )
     labels = (torch.arange(_STEP_ANOMALIES + _STEP_NORMALS) < _STEP_ANOMALIES).float()
+    is_present = surprises.any(dim=1, keepdim=True).float()
 
-    def noisy(values: Tensor, size: float) -> Tensor:
-        return values + size * torch.randn(values.shape, generator=rng)
+    # Drawing fresh noise would take a third of each step, so a step takes a random part of this.
+    shape = (_STEP_TASKS, len(labels), len(INPUTS))
+    pool = settings.signal_noise * torch.randn(4 * math.prod(shape), generator=rng)
 
     losses = []
     for _ in range(settings.steps):
-        tasks = torch.randint(len(signals), (_STEP_TASKS,), generator=rng)
+        tasks = torch.randint(len(surprises), (_STEP_TASKS,), generator=rng)
         anomalies = torch.randint(_KEPT_ANOMALIES, (_STEP_TASKS, _STEP_ANOMALIES), generator=rng)
         normals = torch.randint(_KEPT_NORMALS, (_STEP_TASKS, _STEP_NORMALS), generator=rng)
-        rows = signals[tasks[:, None], torch.cat([anomalies, _KEPT_ANOMALIES + normals], dim=1)]
+        rows = surprises[tasks[:, None], torch.cat([anomalies, _KEPT_ANOMALIES + normals], dim=1)]
+        planted, ordinary = rows[:, :_STEP_ANOMALIES], rows[:, -_STEP_ANOMALIES:]
+        is_faint = torch.rand(_STEP_TASKS, _STEP_ANOMALIES, 1, generator=rng) < settings.faint
+        planted.lerp_(ordinary, is_faint * torch.rand(is_faint.shape, generator=rng))
+        start = int(torch.randint(len(pool) - rows.numel(), (), generator=rng))
+        rows.addcmul_(pool[start:][: rows.numel()].view(shape), is_present[tasks])
+        blur = settings.trait_noise * torch.randn(_STEP_TASKS, traits.shape[1], generator=rng)
 
-        prior, weights = member(noisy(traits[tasks], settings.trait_noise))
-        sums = pieces(noisy(rows, settings.signal_noise)) @ weights.mT
-        logits = (sums + prior[:, None]).logsumexp(dim=2)
+        prior, weights = member(traits[tasks] + blur)
+        logits = (pieces(rows) @ weights.mT + prior[:, None]).logsumexp(dim=2)
         loss = functional.binary_cross_entropy_with_logits(logits, labels.expand_as(logits))
         optimiser.zero_grad()
         loss.backward()

@@ -12,7 +12,8 @@ class Assessment:
 
     scores: Array  # higher is more anomalous
     parts: dict[str, Array] = field(default_factory=dict)  # by kind of evidence; they add up
-    # By signal, what each adds to its kind's part. Where only a kind's strongest signal counts,
-    # this is what each would add if it were the strongest.
+    # By input of the combiner, what each adds to its kind's part.
     contributions: dict[str, Array] = field(default_factory=dict)
     evidence: EvidenceTable | None = None
+    # How far above the median a score is rare for an innocent node, if the method knows.
+    flag_margin: float | None = None

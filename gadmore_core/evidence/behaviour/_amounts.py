@@ -1,107 +1,87 @@
-"""Sums and extremes of amounts, and runs of large amounts that are nearly alike."""
+"""How much a node sent and received, leaving aside its regular transfers."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.wording import counted
-from gadmore_core.evidence.behaviour._clusters import Clusters, clusters_of
-from gadmore_core.evidence.behaviour._events import Events, Side, Speller
-from gadmore_core.evidence.behaviour._measure import Measure
+from gadmore_core.evidence.behaviour._events import Events, Side
+from gadmore_core.evidence.measures import Measure
 
-_LARGE = 0.9  # the quantile from which an amount is large
-_BANDS = (0.07, 0.22)  # the most by which the logarithms of alike amounts differ
+_TINY = 1e-3  # of the usual amount; anything smaller is no more suspicious than this
+_PRIOR_EVENTS = 2  # One small amount is no habit.
 
 
 def amount_measures(events: Events) -> Iterator[Measure]:
     """The measures of what each node sent and received. There are none without an amount."""
-    if events.amount is None or events.records.amount is None:
-        return
-    name, spelled = events.records.amount.name, events.speller()
-    for side in events.sides:
-        routine = events.routine[side.edge]
-        amounts = events.amount[side.edge] * ~routine
-        if not amounts.any():
-            continue
-        largest, regular = side.reduce(np.maximum, amounts), side.sum(routine).astype(np.int32)
-        # Many edges explain a large total and, less so, one large amount.
-        yield _size(f"total {name}", side, side.sum(amounts), regular, spelled, growth=0.75)
-        yield _size(f"largest {name}", side, largest, regular, spelled, growth=0.25)
-        if events.records.amount_flows:
-            yield from _alike(name, side, amounts, spelled, repeats_count=events.are_dated)
+    if events.usual_amount:
+        for side in events.sides:
+            if side.amount.any():
+                yield from (_total(events, side), _largest(events, side), _small(events, side))
 
 
-def _size(
-    what: str, side: Side, size: Array, regular: Array, spelled: Speller, growth: float
-) -> Measure:
-    size = np.where(size > 0, size, np.nan)
+def _size(events: Events, side: Side, amounts: Array) -> Array:
+    return side.where_active(np.log1p(amounts / events.usual_amount))
+
+
+def _total(events: Events, side: Side) -> Measure:
+    assert events.records.amount is not None
+    wording, spelled, total = events.wording, events.spelled, side.sum(side.amount)
 
     def describe(node: int, typical: float) -> tuple[str, str]:
-        besides = f" besides {counted(regular[node], 'regular one')}" if regular[node] else ""
-        return f"{what} {side.verb} {spelled(size[node], node)}{besides}", spelled(typical, node)
+        sum_ = wording.total(side.events_of(node))
+        return f"{side.verb} {sum_} in {wording.count(side.count[node])}", spelled(typical, node)
 
     return Measure(
-        name=f"{what} {side.verb}",
-        kind="amounts",
-        value=size,
+        name=f"total {events.records.amount.name} {side.verb}",
+        weighed_as=f"total {side.direction}",
+        value=np.where(total > 0, total, np.nan),
         describe=describe,
         events=side.events_of,
-        statistic=np.log(size / np.maximum(side.count - regular, 1) ** growth),
-        common_share=0.01,
-        weight=0.7,
+        statistic=_size(events, side, side.sum(side.irregular_amount)),
     )
 
 
-def _alike(
-    name: str, side: Side, amounts: Array, spelled: Speller, repeats_count: bool
-) -> Iterator[Measure]:
-    """As when a sum is split up. Unless rent and salaries are known, exact repeats count once."""
-    known = amounts[amounts > 0]
-    large = np.flatnonzero(amounts >= np.quantile(known, _LARGE))
-    node = side.starts.searchsorted(large, "right") - 1
-    large = large[np.lexsort((amounts[large], node))]
-    amounts = amounts[large]
-    kept = np.append(True, (np.diff(node) != 0) | (np.diff(amounts) != 0)) | repeats_count
-    node, amounts, edges = node[kept], amounts[kept], side.edge[large[kept]]
-    starts = np.append(0, np.bincount(node, minlength=len(side.count)).cumsum())
-    ascending = np.sort(amounts)
-    for width in _BANDS:
-        runs = clusters_of(starts, np.log(amounts), width)
-        # The larger the amounts, the more a run of them means.
-        lowest, surprise = amounts[runs.first[runs.size > 1]], runs.surprise
-        share = (len(amounts) - np.searchsorted(ascending, lowest)) / len(known)
-        surprise[runs.size > 1] *= np.log(share) / np.log(1 - _LARGE) / 2
-        title = f"alike {side.verb} within {width}"
-        yield _run(title, name, side, amounts, edges, runs, surprise, spelled)
+def _largest(events: Events, side: Side) -> Measure:
+    assert events.records.amount is not None
+    wording, spelled = events.wording, events.spelled
+    largest = side.reduce(np.maximum, side.amount * side.irregular)
 
+    def event(node: int) -> Array:
+        amounts = side.irregular_amount[side.of(node)]
+        return side.events_of(node)[amounts == amounts.max(initial=0)]
 
-def _run(
-    title: str,
-    name: str,
-    side: Side,
-    amounts: Array,
-    edges: Array,
-    runs: Clusters,
-    surprise: Array,
-    spelled: Speller,
-) -> Measure:
-    """`amounts` and `edges` are those of the large events, in the order that `runs` refers to."""
-    firsts, sizes = runs.first, runs.size
-
-    def describe(node: int, _: float) -> tuple[str, None]:
-        first, size = firsts[node], sizes[node]
-        low, high = (spelled(amounts[index], node) for index in (first, first + size - 1))
-        band = low if low == high else f"from {low} to {high}"
-        return f"{size:,} of {side.count[node]:,} edges {side.verb} have {name} {band}", None
+    def describe(node: int, typical: float) -> tuple[str, str]:
+        own = event(node)[:1]
+        usual = f"at most {spelled(typical, node)}"
+        return f"{side.verb} {wording.total(own)} at once{wording.period(own)}", usual
 
     return Measure(
-        name=title,
-        kind="amounts",
-        value=side.where_active(sizes),
+        name=f"largest {events.records.amount.name} {side.verb}",
+        weighed_as=f"largest {side.direction}",
+        value=np.where(largest > 0, largest, np.nan),
         describe=describe,
-        events=lambda node: edges[firsts[node] : firsts[node] + sizes[node]],
-        statistic=side.where_active(np.log1p(surprise)),
-        common_share=0.05,
-        min_scale=0.18,
+        events=event,
+        statistic=_size(events, side, largest),
+    )
+
+
+def _small(events: Events, side: Side) -> Measure:
+    """Amounts that are token ones, as when cards are tested or an account only has to look used."""
+    assert events.records.amount is not None
+    wording, spelled = events.wording, events.spelled
+    logs = side.sum(np.log((side.amount / events.usual_amount).astype(np.float32) + _TINY))
+    mean = side.where_active(side.sum(side.amount) / np.maximum(side.count, 1))
+
+    def describe(node: int, typical: float) -> tuple[str, str]:
+        own = f"{wording.count(side.count[node])} of {spelled(mean[node], node)} on average"
+        return f"{side.verb} {own}", spelled(typical, node)
+
+    return Measure(
+        name=f"small {events.records.amount.name} {side.verb}",
+        weighed_as="small amounts",
+        value=mean,
+        describe=describe,
+        events=side.events_of,
+        statistic=side.where_active(-logs / (side.count + _PRIOR_EVENTS)),
     )

@@ -9,7 +9,7 @@ from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import NOBODY, Column, Outcome, Records
 from data_contracts.wording import counted, listed
-from gadmore_core.evidence.behaviour._measure import Measure
+from gadmore_core.evidence.measures import Measure
 
 _PRIOR_ATTEMPTS = 10  # a node with fewer says little about how often it fails
 
@@ -45,10 +45,9 @@ def _failures(verb: str, end: Array, failed: Array, status: Column, num_nodes: i
 
     return Measure(
         name=f"failed attempts {verb}",
-        kind="activity",
+        weighed_as="failed attempts",
         value=excess,
         describe=describe,
         events=lambda node: np.flatnonzero((end == node) & failed),
         statistic=np.log(0.1 + excess),
-        common_share=0.01,
     )

@@ -1,4 +1,4 @@
-"""The tightest cluster among each node's values, such as its edges' times or amounts."""
+"""The tightest cluster among each node's values, such as its events' times."""
 
 from typing import NamedTuple
 

@@ -8,47 +8,43 @@ for it.
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import NOBODY, Column, Records
-from gadmore_core.evidence.behaviour._events import Events, Speller
-from gadmore_core.evidence.behaviour._measure import Judged, Measure
+from gadmore_core.evidence._settings import EvidenceSettings
+from gadmore_core.evidence.behaviour._events import Events, usual_amounts
+from gadmore_core.evidence.measures import Judged, Measure, judged
 from gadmore_core.features import Peers
 
 
 class Wallets(Events):
     """Events between wallets, with each amount in units of its currency's median."""
 
-    def __init__(self, records: Records, peers: Peers, num_nodes: int) -> None:
+    def __init__(
+        self, records: Records, peers: Peers, num_nodes: int, settings: EvidenceSettings
+    ) -> None:
         assert records.ends is not None and records.amount and records.currency
         self._currencies = (*records.currency.levels, "(no currency)")
         count = len(self._currencies)
         currency, known = records.currency.codes() % count, records.ends != NOBODY
         wallets, ends = np.unique((records.ends * count + currency)[known], return_inverse=True)
         self._owner, self._currency = np.divmod(wallets, count)
-        self._usual, self._num_owners = _usual_amounts(records), num_nodes
+        self._usual, self._num_owners = usual_amounts(records), num_nodes
 
         wallet_ends = np.full(known.shape, NOBODY)
         wallet_ends[known] = ends
-        amount = replace(records.amount, values=comparable_amounts(records))
-        super().__init__(replace(records, ends=wallet_ends, amount=amount), len(wallets))
+        super().__init__(replace(records, ends=wallet_ends), len(wallets), settings)
         role = peers.group_of[self._owner].astype(float) + 1
         self._peers = Peers(len(wallets), Column("", "category", role * count + self._currency))
 
-    def speller(self) -> Speller:
-        currency, usual, names = self._currency, self._usual, self._currencies
-        return lambda amount, wallet: (
-            f"{spelling.number(amount * usual[currency[wallet]])} {names[currency[wallet]]}"
-        )
-
-    def owners(self, nodes: Array) -> Array:
-        return self._owner[nodes]
+    def spelled(self, amount: float, node: int) -> str:
+        currency = self._currency[node]
+        return f"{spelling.number(amount * self._usual[currency])} {self._currencies[currency]}"
 
     def judged(self, measure: Measure, _: Peers) -> Judged:
         """The measure for the wallets' owners."""
-        surprise = super().judged(measure, self._peers).surprise
+        surprise = judged(measure, self._peers).surprise
         order = np.lexsort((np.nan_to_num(measure.statistic, nan=-np.inf), surprise, self._owner))
         best = np.full(self._num_owners, -1)
         best[self._owner[order]] = order  # each owner's last wallet in that order
@@ -67,24 +63,6 @@ class Wallets(Events):
         of_owners = replace(
             measure, value=value, statistic=statistic, describe=describe, events=events
         )
-        return Judged(of_owners, np.append(surprise, 0)[best], best)
-
-
-def comparable_amounts(records: Records) -> Array:
-    """Each event's amount. With several currencies, it is in units of its own one's median."""
-    assert records.amount
-    if records.currency is None:
-        return records.amount.values
-    return records.amount.values / _usual_amounts(records)[records.currency.codes()]
-
-
-def _usual_amounts(records: Records) -> Array:
-    """Each currency's median amount, by its code. The last is for rows that state none."""
-    assert records.amount and records.currency
-    moved = (records.amount.values > 0) & records.completed()
-    medians = (
-        pd.Series(records.amount.values[moved]).groupby(records.currency.codes()[moved]).median()
-    )
-    usual = np.ones(len(records.currency.levels) + 1)
-    usual[medians.index] = medians
-    return usual
+        if measure.partner is not None:
+            of_owners.partner = np.append(self._owner, -1)[np.append(measure.partner, -1)[best]]
+        return Judged(of_owners, np.append(surprise, np.float32(0))[best])

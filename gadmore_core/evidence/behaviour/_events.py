@@ -1,70 +1,68 @@
 """A graph's edges as each node's own history: what it sent, and what it received."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import DAY, NOBODY, Records
-from gadmore_core.evidence.behaviour._measure import Judged, Measure
-from gadmore_core.evidence.behaviour._routine import routine_edges
+from gadmore_core.evidence._settings import EvidenceSettings
+from gadmore_core.evidence.behaviour._routine import routine_of
+from gadmore_core.evidence.behaviour._wording import Wording
+from gadmore_core.evidence.measures import Judged, Measure, judged
 from gadmore_core.features import Peers
-from gadmore_core.numerics.parallel import both
+from gadmore_core.numerics.parallel import both, in_parallel
 
-Speller = Callable[[float, int], str]  # writes an amount of a node's for a reason
-
-_MINUTE, _HOUR = 60, 3600
-_DURATIONS = {
-    1: "a second",
-    10: "10 seconds",
-    _MINUTE: "a minute",
-    10 * _MINUTE: "10 minutes",
-    _HOUR: "an hour",
-    6 * _HOUR: "6 hours",
-    DAY: "a day",
-    3 * DAY: "3 days",
-    7 * DAY: "a week",
-    14 * DAY: "2 weeks",
-    30 * DAY: "30 days",
-    90 * DAY: "90 days",
-    365 * DAY: "a year",
-}
-_WINDOW_SHARES = (0.001, 0.01, 0.04, 0.15)  # of the time that the edges span
+HOUR = 3600
+_TIME_QUANTILES = np.linspace(0, 1, 1001)
 
 
-@dataclass(frozen=True)
-class Window:
-    """A length of time in which events are counted together, and its name in a reason."""
-
-    length: float
-    name: str
-
-
-@dataclass(frozen=True)
+@dataclass
 class Side:
-    """Edges grouped by the node at one end, each node's in order of time, undated ones last."""
+    """Events grouped by the node at one end, each node's in order of time, undated ones last.
+
+    The arrays after `starts` have an entry for each of those events.
+    """
 
     verb: str  # sent, received or, without direction, exchanged
     partner: str  # what the nodes at the other end are called
     starts: Array  # [num_nodes + 1]
-    edge: Array  # [events], the event's position in the records
-    other: Array  # [events], or NOBODY
-    time: Array  # [events], or empty if the edges have no times
+    edge: Array  # the event's position in the records
+    other: Array  # its counterparty, or NOBODY
+    time: Array  # infinite if unknown; empty if the records have no times
+    amount: Array  # zero if unknown; empty if the records have no amounts
+    irregular: Array  # from 0 for a regular transfer, which is innocent however large, to 1
+
+    @property
+    def direction(self) -> str:
+        """The combiner weighs events without a direction as sent ones."""
+        return "received" if self.verb == "received" else "sent"
+
+    @property
+    def to(self) -> str:
+        """The word that leads to the counterparty."""
+        return {"sent": "to", "received": "from", "exchanged": "with"}[self.verb]
 
     @cached_property
     def count(self) -> Array:
         return np.diff(self.starts)
 
+    @cached_property
+    def irregular_amount(self) -> Array:
+        return (self.amount * self.irregular).astype(np.float32)
+
+    def of(self, node: int) -> slice:
+        return slice(self.starts[node], self.starts[node + 1])
+
     def events_of(self, node: int) -> Array:
-        return self.edge[self.starts[node] : self.starts[node + 1]]
+        return self.edge[self.of(node)]
 
     def where_active(self, per_node: Array) -> Array:
-        """Counts become float32, since dozens of these are kept."""
-        per_node = per_node.astype(np.float32) if per_node.dtype.kind == "i" else per_node
-        return np.where(self.count > 0, per_node, np.nan)
+        """As float32, since dozens of these are kept."""
+        return np.where(self.count > 0, per_node.astype(np.float32), np.float32("nan"))
 
     def sum(self, per_event: Array) -> Array:
         return self.reduce(np.add, per_event)
@@ -82,20 +80,24 @@ class Events:
     An event whose other party is unknown is in the history of the known one alone.
     """
 
-    def __init__(self, records: Records, num_nodes: int) -> None:
+    def __init__(self, records: Records, num_nodes: int, settings: EvidenceSettings) -> None:
         assert records.ends is not None
-        self.records, self.num_nodes = records, num_nodes
+        self.records, self.num_nodes, self.settings = records, num_nodes, settings
+        self.wording = Wording(records)
         self.source, self.target = records.ends
         self.are_dated = records.time is not None and records.time.kind == "date"
-        self.amount: Array | None = None  # [num_edges], zero if unknown
-        self.time: Array | None = None  # [num_edges], infinite if unknown
+        self.amount: Array | None = None  # [num_events], zero if unknown
+        self.time: Array | None = None  # [num_events], infinite if unknown
         if records.amount:
-            self.amount = np.nan_to_num(records.amount.values.astype(np.float64, copy=False))
+            self.amount = np.nan_to_num(comparable_amounts(records).astype(np.float64, copy=False))
         if records.time:
             self.time = np.nan_to_num(records.time.values.astype(np.float64), nan=np.inf)
         edges = np.flatnonzero(self.source != self.target).astype(np.int32)
+        self._calendar = np.zeros(len(_TIME_QUANTILES))  # the time by which each share had happened
+        self.precision = 0.0  # of the times
         if self.time is not None:
             edges = edges[self.time[edges].argsort(kind="stable")]
+            self._read_calendar(self.time[edges])
         source, target = (end.astype(np.int32)[edges] for end in records.ends)
         if records.directed:
             self.sides: tuple[Side, ...] = both(
@@ -108,6 +110,15 @@ class Events:
                 "exchanged", "neighbour", ends.ravel(), ends[:, ::-1].ravel(), edges.repeat(2)
             )
             self.sides = (either,)
+        if self.amount is not None and self.are_dated and records.amount_flows:
+            self._mark_routine()
+
+    def _read_calendar(self, ascending: Array) -> None:
+        known = ascending[: ascending.searchsorted(np.inf)]
+        if len(known):
+            self._calendar = known[np.rint(_TIME_QUANTILES * (len(known) - 1)).astype(int)]
+            units = (unit for unit in (DAY, HOUR, 60, 1) if not (self._calendar % unit).any())
+            self.precision = next(units, 0.0)
 
     def _side(self, verb: str, partner: str, node: Array, other: Array, edges: Array) -> Side:
         order = np.left_shift(node, 32, dtype=np.int64)  # with the position, for a stable sort
@@ -117,62 +128,66 @@ class Events:
         order, starts = order[starts[0] :], starts - starts[0]  # NOBODY sorts first
         order &= 0xFFFFFFFF
         edge = edges.take(order)
-        time = np.empty(0) if self.time is None else self.time[edge]
-        return Side(verb, partner, starts, edge, other.take(order), time)
+        time, amount = (np.empty(0) if a is None else a[edge] for a in (self.time, self.amount))
+        irregular = np.ones(len(edge), np.float32)
+        return Side(verb, partner, starts, edge, other.take(order), time, amount, irregular)
 
-    def speller(self) -> Speller:
-        """It does not hold on to the events, since the reasons that use it outlive them."""
-        return lambda amount, _: spelling.number(amount)
+    def _mark_routine(self) -> None:
+        routine = np.zeros(len(self.source), np.float32)
+        # A salary from an unknown employer is only in the history of what was received.
+        for side in self.sides[::-1] if self.source.min(initial=0) == NOBODY else self.sides[:1]:
+            routine[side.edge] = routine_of(side.starts, side.other, side.time, side.amount)
+        in_parallel(lambda side: np.subtract(1, routine[side.edge], side.irregular), self.sides)
 
-    def owners(self, nodes: Array) -> Array:
-        """The graph's nodes for these nodes of the events."""
-        return nodes
+    def spelled(self, amount: float, node: int) -> str:
+        """One of a node's own `amount`s, or a figure on their scale, for a reason."""
+        return spelling.number(amount)
 
     def judged(self, measure: Measure, peers: Peers) -> Judged:
         """A measure of these events, with its surprise for each node of the graph."""
-        return Judged(measure, peers.each(measure.surprise, measure.statistic))
+        return judged(measure, peers)
 
     @cached_property
-    def routine(self) -> Array:
-        """`[num_edges]`, true for regular transfers, which are innocent however large."""
-        if self.amount is None or self.time is None or not self.are_dated:
-            return np.zeros(len(self.source), dtype=bool)
-        # A salary from an unknown employer is only in the history of what was received.
-        sides = self.sides if self.source.min(initial=0) == NOBODY else self.sides[:1]
-        found = [routine_edges(s.starts, s.edge, s.other, self.time, self.amount) for s in sides]
-        return np.any(found, axis=0)
+    def usual_amount(self) -> float:
+        """The median of the amounts above zero, or zero if there are none."""
+        known = np.empty(0) if self.amount is None else self.amount[self.amount > 0]
+        return float(np.median(known, overwrite_input=True)) if len(known) else 0.0
 
-    @cached_property
-    def flowing(self) -> Array | None:
-        """`[num_edges]`, the amounts that a node could pass on, if there are any."""
-        if self.amount is None or not (self.records.directed and self.records.amount_flows):
-            return None
-        amount = self.amount * ~self.routine * (self.source != self.target)
-        return amount if amount.any() else None
+    @property
+    def money_flows(self) -> bool:
+        """Whether a node can pass on what it received."""
+        return self.usual_amount > 0 and self.records.directed and self.records.amount_flows
 
-    @cached_property
+    @property
     def span(self) -> float:
-        """The time that the edges cover, leaving aside stray dates such as 1970-01-01."""
-        known = np.empty(0) if self.time is None else self.time[np.isfinite(self.time)]
-        return float(np.ptp(np.quantile(known, [0.01, 0.99]))) if len(known) else 0.0
+        """The time that the events cover, leaving aside stray dates such as 1970-01-01."""
+        return float(self._calendar[-11] - self._calendar[10])
 
-    @cached_property
-    def windows(self) -> list[Window]:
-        """Round lengths of time, short to long, that suit the span and the times' precision."""
-        if self.span == 0 or self.time is None or self.records.time is None:
-            return []
-        durations: dict[float, str] = dict(_DURATIONS.items())
-        if self.records.time.kind == "number":
-            steps = [digit * 10.0**power for power in range(-9, 17) for digit in (1, 3)]
-            durations = {step: f"{step:g} of {self.records.time.name}" for step in steps}
-        known = self.time[np.isfinite(self.time)]
-        units = (unit for unit in (DAY, _HOUR, _MINUTE, 1) if not (known[:1000] % unit).any())
-        precision = next(
-            (unit for unit in units if (np.rint(known / unit) * unit == known).all()), 0
-        )
-        lengths = [length for length in durations if length >= precision]
-        chosen = {
-            min(lengths, key=lambda length: abs(np.log(length / (share * self.span))))
-            for share in _WINDOW_SHARES
-        }
-        return [Window(length, durations[length]) for length in sorted(chosen)]
+    def duration(self, share: float) -> float:
+        """This share of the span, but no less than the times can tell apart."""
+        return max(share * self.span, self.precision)
+
+    def elapsed(self, time: Array) -> Array:
+        """The share of all events that had happened by each time, so that growth is allowed for."""
+        moments, first, counts = np.unique(self._calendar, return_index=True, return_counts=True)
+        return np.interp(time, moments, (first + (counts - 1) / 2) / (len(self._calendar) - 1))
+
+
+def comparable_amounts(records: Records) -> Array:
+    """Each event's amount. With several currencies, it is in units of its own one's median."""
+    assert records.amount
+    if records.currency is None:
+        return records.amount.values
+    return records.amount.values / usual_amounts(records)[records.currency.codes()]
+
+
+def usual_amounts(records: Records) -> Array:
+    """Each currency's median amount, by its code. The last is for rows that state none."""
+    assert records.amount and records.currency
+    moved = (records.amount.values > 0) & records.completed()
+    medians = (
+        pd.Series(records.amount.values[moved]).groupby(records.currency.codes()[moved]).median()
+    )
+    usual = np.ones(len(records.currency.levels) + 1)
+    usual[medians.index] = medians
+    return usual

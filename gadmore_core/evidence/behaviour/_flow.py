@@ -1,92 +1,152 @@
-"""Balance of flow: amounts that pass through a node instead of staying there."""
+"""Money that passes through a node instead of staying there."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.evidence.behaviour._events import Events, Window
-from gadmore_core.evidence.behaviour._measure import Measure
+from data_contracts.records import DAY
+from gadmore_core.evidence.behaviour._events import Events
+from gadmore_core.evidence.measures import Measure
 from gadmore_core.numerics.compiled import compiled
 
-_BALANCED = 0.8  # the smaller of two amounts that balance, as a share of the larger
+# How fast what was received fades: in episodes and, if the times are dates, at most in days.
+_MEMORIES = ((1.0, 4), (5.0, 20))
+_STRICTNESS = 3  # the power to which the balance of the two sums is raised
+_NEGLIGIBLE = 0.1  # A receipt starts a new episode if what is still held is this share of it.
+_LARGE = 10  # usual amounts; a funnel of this much counts half
 
 
 def flow_measures(events: Events) -> Iterator[Measure]:
-    amount = events.flowing
-    if amount is None or events.records.amount is None:
+    """What a node passed on in its best episode, and through how many payments that ran."""
+    if not events.money_flows or not (events.sides[0].count * events.sides[1].count).any():
         return
     sent, received = events.sides
-    usual = np.median(amount[amount > 0])
-    if not events.windows:
-        totals = np.stack([side.sum(amount[side.edge]) for side in (received, sent)])
-        yield _passed_on(events, totals, np.maximum(sent.count, received.count), usual, None)
-        return
-    histories = [(side.starts, side.time, amount[side.edge]) for side in (received, sent)]
-    for window in events.windows[-3:]:
-        gathered = _matched(*histories[1], *histories[0], -float(window.length))
-        scattered = _matched(*histories[0], *histories[1], float(window.length))[::-1]
-        larger = gathered.min(axis=0) >= scattered.min(axis=0)
-        # The more edges a node has in a window, the likelier that some balance by chance.
-        edges = (sent.count + received.count) * window.length / events.span
-        amounts = np.where(larger, gathered, scattered)
-        yield _passed_on(events, amounts, edges, usual, window)
+    # For each measure and node: the strength, and the episode's places on the two sides.
+    strength = np.zeros((2, events.num_nodes))
+    places = np.zeros((2, events.num_nodes, 4), np.int32)
+    for memory in _memories(events):
+        histories = [
+            (
+                side.starts,
+                side.time if events.span else np.zeros(len(side.edge)),
+                side.irregular_amount,
+            )
+            for side in (received, sent)
+        ]
+        large = _LARGE * events.usual_amount
+        _episodes(*histories[0], *histories[1], memory, events.span or 1.0, large, strength, places)
+    passed = np.log1p(strength[0] / events.usual_amount)
+    yield _measure("passed on", events, strength[0], passed, places[0], min_spread=0.6)
+    yield _measure("funnel", events, strength[1], np.log1p(strength[1]), places[1], min_spread=0.25)
 
 
-def _passed_on(
-    events: Events, amounts: Array, edges: Array, usual: float, window: Window | None
-) -> Measure:
-    """`amounts` is what each node received and what it sent, `[2, num_nodes]`."""
-    assert events.records.amount is not None
-    name, spelled, sides = events.records.amount.name, events.speller(), events.sides
-    passed = amounts.min(axis=0) * (amounts.min(axis=0) >= _BALANCED * amounts.max(axis=0))
-    when = f"within {window.name}" if window else "in all"
-
-    def describe(node: int, _: float) -> tuple[str, None]:
-        received, sent = (spelled(amount, node) for amount in amounts[:, node])
-        return f"{name} {received} received and {sent} sent on {when}", None
-
-    return Measure(
-        name=f"passed on {when}",
-        kind="flow",
-        value=passed,
-        describe=describe,
-        events=lambda node: np.concatenate([side.events_of(node) for side in sides]),
-        statistic=np.log1p(passed / np.sqrt(np.maximum(edges, 1)) / usual),
-        common_share=0.01,
-        min_scale=0.4,
+def _memories(events: Events) -> list[float]:
+    """Without times, everything happens at once."""
+    return (
+        [
+            min(
+                events.duration(episodes * events.settings.episode),
+                days * DAY if events.are_dated else np.inf,
+            )
+            for episodes, days in _MEMORIES
+        ]
+        if events.span
+        else [1.0]
     )
 
 
-@compiled()
-def _matched(
-    starts: Array,
-    time: Array,
-    amount: Array,
-    other_starts: Array,
-    other_time: Array,
-    other_amount: Array,
-    reach: float,
-) -> Array:
-    """Each node's largest edge that balances its opposite edges within `reach` of it in time.
+def _measure(
+    name: str, events: Events, value: Array, statistic: Array, places: Array, min_spread: float
+) -> Measure:
+    (sent, received), wording, is_timed = events.sides, events.wording, events.span > 0
 
-    Returns those edges' sum and that edge's amount, `[2, num_nodes]`.
+    def episode(node: int) -> list[Array]:
+        """The places of its irregular receipts, and of its irregular payments."""
+        return [
+            first + np.flatnonzero(side.irregular[first:end])
+            for side, (first, end) in zip((received, sent), places[node].reshape(2, 2), strict=True)
+        ]
+
+    def rows(node: int) -> Array:
+        came, went = episode(node)
+        return np.append(received.edge[came], sent.edge[went])
+
+    def describe(node: int, _: float) -> tuple[str, None]:
+        came, went = episode(node)
+        return (
+            f"received {wording.total(received.edge[came])} from "
+            f"{wording.parties(received.other[came], received.partner)} and "
+            f"{'then ' * is_timed}sent {wording.total(sent.edge[went])} to "
+            f"{wording.parties(sent.other[went], sent.partner)}"
+            f"{wording.period(np.append(received.edge[came], sent.edge[went]))}",
+            None,
+        )
+
+    return Measure(
+        name=name,
+        value=value.astype(np.float32),
+        describe=describe,
+        events=rows,
+        statistic=statistic,
+        min_spread=min_spread,
+    )
+
+
+@compiled(error_model="numpy")
+def _episodes(
+    in_starts: Array,
+    in_time: Array,
+    in_amount: Array,
+    out_starts: Array,
+    out_time: Array,
+    out_amount: Array,
+    memory: float,
+    span: float,
+    large: float,
+    strength: Array,
+    places: Array,
+) -> None:
+    """Raise `strength` and set `places` wherever this `memory` finds a better episode.
+
+    What came in and went out are sums that fade with time. A payment passes on as much as is still
+    held, and an episode counts as far as the two sums balance. So nothing has a sharp limit.
     """
-    found = np.zeros((2, len(starts) - 1))
-    for node in range(len(starts) - 1):
-        first = last = other_starts[node]
-        end, total = other_starts[node + 1], 0.0
-        for event in range(starts[node], starts[node + 1]):
-            if time[event] == np.inf:
-                break
-            while last < end and other_time[last] <= time[event] + max(reach, 0):
-                total += other_amount[last]
-                last += 1
-            while first < last and other_time[first] < time[event] + min(reach, 0):
-                total -= other_amount[first]
-                first += 1
-            passed = min(total, amount[event])
-            balances = passed >= _BALANCED * max(total, amount[event])
-            if balances and passed > min(found[0, node], found[1, node]):
-                found[0, node], found[1, node] = total, amount[event]
-    return found
+    for node in range(len(in_starts) - 1):
+        receipt, payment = in_starts[node], out_starts[node]
+        in_end, out_end = in_starts[node + 1], out_starts[node + 1]
+        if receipt == in_end:
+            continue
+        # The more events fall into one memory, the likelier it is that some balance by chance.
+        chance = max(1.0, (in_end - receipt + out_end - payment) * memory / span) ** 0.5
+        came = went = passed = came_squares = went_squares = 0.0
+        now, first_receipt, first_payment = -np.inf, receipt, payment
+        while payment < out_end and out_time[payment] < np.inf:
+            is_receipt = receipt < in_end and in_time[receipt] <= out_time[payment]
+            time = in_time[receipt] if is_receipt else out_time[payment]
+            if came > 0 and time > now:
+                kept = np.exp((now - time) / memory)
+                came, went, passed = came * kept, went * kept, passed * kept
+                came_squares, went_squares = came_squares * kept**2, went_squares * kept**2
+            now = time
+            if is_receipt:
+                amount = np.float64(in_amount[receipt])
+                if came <= _NEGLIGIBLE * amount:
+                    came = went = passed = came_squares = went_squares = 0.0
+                    first_receipt, first_payment = receipt, payment
+                came, came_squares, receipt = came + amount, came_squares + amount**2, receipt + 1
+                continue
+            amount = np.float64(out_amount[payment])
+            passed += min(amount, max(came - passed, 0.0))
+            went, went_squares, payment = went + amount, went_squares + amount**2, payment + 1
+            # Payments at one moment have no order, so they are judged together.
+            if passed <= 0 or (payment < out_end and out_time[payment] == time):
+                continue
+            balance = (passed / max(came, went)) ** _STRICTNESS / chance
+            ways = max(came**2 / came_squares, went**2 / went_squares)
+            funnel = balance * (ways - 1) * passed / (passed + large)
+            for index, own in enumerate((balance * passed, funnel)):
+                if own > strength[index, node]:
+                    strength[index, node] = own
+                    for field, place in enumerate((first_receipt, receipt, first_payment, payment)):
+                        places[index, node, field] = place

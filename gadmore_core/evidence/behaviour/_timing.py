@@ -1,40 +1,49 @@
-"""Concentration in time: one burst of edges, unlike anything else in a node's history."""
+"""Concentration in time: one burst of events, unlike anything else in a node's history."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from data_contracts.records import NOBODY
-from data_contracts.wording import counted
 from gadmore_core.evidence.behaviour._clusters import clusters_of
-from gadmore_core.evidence.behaviour._events import Events, Side, Window
-from gadmore_core.evidence.behaviour._measure import Measure
+from gadmore_core.evidence.behaviour._events import Events, Side
+from gadmore_core.evidence.measures import Measure
+
+_WINDOWS = (0.05, 0.5, 2, 7)  # in episodes
 
 
 def timing_measures(events: Events) -> Iterator[Measure]:
-    """A measure of bursts for each direction and each window. There are none without times."""
-    return (_burst(side, window) for side in events.sides for window in events.windows)
+    """A measure of bursts for each direction. There are none without times."""
+    return (_burst(events, side) for side in events.sides if events.span)
 
 
-def _burst(side: Side, window: Window) -> Measure:
-    bursts = clusters_of(side.starts, side.time, window.length)
-    firsts, sizes = bursts.first, bursts.size
+def _burst(events: Events, side: Side) -> Measure:
+    """The most surprising burst in a window of any of several lengths."""
+    wording, surprise = events.wording, np.full(events.num_nodes, -1.0)
+    firsts, sizes = np.zeros((2, events.num_nodes), np.int32)
+    for length in sorted({events.duration(n * events.settings.episode) for n in _WINDOWS}):
+        bursts = clusters_of(side.starts, side.time, length)
+        is_better = (own := bursts.surprise) > surprise
+        for best, found in ((surprise, own), (firsts, bursts.first), (sizes, bursts.size)):
+            np.copyto(best, found, where=is_better)
 
-    def describe(node: int, typical: float) -> tuple[str, str]:
-        first, size = firsts[node], sizes[node]
-        partners = len(set(side.other[first : first + size].tolist()) - {NOBODY})
-        if partners == size:
-            return f"{counted(size, side.partner)} within {window.name}", f"{typical:,.0f}"
-        others = counted(partners, side.partner) if partners else f"no known {side.partner}"
-        edges = f"{counted(size, 'edge')} with {others}"
-        return f"{edges} within {window.name}", f"{typical:,.0f}"
+    def burst(node: int) -> slice:
+        return slice(firsts[node], firsts[node] + sizes[node])
+
+    def describe(node: int, _: float) -> tuple[str, None]:
+        own, count = burst(node), side.count[node]
+        share = "all" if sizes[node] == count else f"{sizes[node]:,}"
+        return (
+            f"{side.verb} {share} of its {wording.count(count)}{wording.period(side.edge[own])}, "
+            f"{side.to} {wording.parties(side.other[own], side.partner)}",
+            None,
+        )
 
     return Measure(
-        name=f"burst {side.verb} within {window.name}",
-        kind="timing",
+        name=f"burst {side.verb}",
+        weighed_as=f"burst {side.direction}",
         value=np.where(sizes > 0, sizes.astype(np.float32), np.nan),
         describe=describe,
-        events=lambda node: side.edge[firsts[node] : firsts[node] + sizes[node]],
-        statistic=np.where(sizes > 0, np.log1p(bursts.surprise), np.nan),
-        common_share=0.05,
+        events=lambda node: side.edge[burst(node)],
+        statistic=np.where(sizes > 0, np.log1p(surprise), np.nan),
+        min_spread=0.3,
     )

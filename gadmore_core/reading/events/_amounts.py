@@ -48,6 +48,7 @@ def read_amount(table: EdgeTable, accounts: Array) -> Amount:
     kind = table.options.amount_kind or ("money" if marks else _kind(table, column, currencies))
     if kind == "rating" or (kind == "quantity" and np.nanmin(column.values) < 0):
         table.note(f"{table.title(column)} is a signed value, and no money", "amount_kind")
+        table.signed_value = column.name
         return Amount()
     table.claim([column])
     if kind == "quantity":

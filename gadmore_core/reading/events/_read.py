@@ -23,6 +23,7 @@ from gadmore_core.reading.events._event_ids import (
     repeating_ids,
 )
 from gadmore_core.reading.events._indicators import Indicator, read_indicator
+from gadmore_core.reading.events._ratings import rating_among
 from gadmore_core.reading.events._reversals import (
     cancel_reversals,
     marked_reversals,
@@ -152,7 +153,10 @@ def _finished(draft: Draft, id_column: str | None) -> Records:
     def titled(column: Column) -> Column:
         return replace(column, name=table.title(column))
 
-    others = list(map(titled, records.other_edge_columns))
+    varying = [c for c in records.other_edge_columns if not (c.values == c.values[:1]).all()]
+    if rating := rating_among(table, varying):
+        table.note(f"{table.title(rating)} is a rating, in which higher is better", "exclude")
+    others = [titled(column) for column in records.other_edge_columns if column is not rating]
     if constant := [c.name for c in others if (c.values == c.values[:1]).all()]:
         table.audit.ignored.append(f"{listed(constant)}: the same on every {noun}")
     if others := [column for column in others if column.name not in constant]:
@@ -163,6 +167,7 @@ def _finished(draft: Draft, id_column: str | None) -> Records:
             sheet.title, sheet.row_numbers, sheet.columns[id_column] if id_column else None
         ),
         amount=records.amount and titled(records.amount),
+        rating=rating and titled(rating),
         time=records.time and titled(records.time),
         other_edge_columns=tuple(others),
     )

@@ -50,6 +50,7 @@ class EdgeTable:
         self.sheet, self.ends, self.options, self.audit = sheet, ends, options, audit
         self.links = links
         self.attributes: set[str] = set()  # the columns that never change within an entity
+        self.signed_value: str | None = None  # the column that would be the amount, but is no sum
         self.reader = CellReader(sheet, options, audit)
         excluded = {sheet.find(name) for name in options.exclude}
         self.included = {sheet.find(name) for name in options.include}

@@ -32,10 +32,10 @@ from gadmore_core.reading.parties import (
     read_holder_column,
     read_link_values,
 )
+from gadmore_core.reading.roles import with_roles
 from gadmore_core.reading.sheets import Sheet, as_text
 from gadmore_core.reading.tables._identifiers import note_sharing, with_levels
 from gadmore_core.reading.tables._node_ids import check_overlap, node_id_column, read_node_ids
-from gadmore_core.reading.tables._sides import with_sides_as_peers
 
 _BLOCK_EDGES = 2**16
 
@@ -73,7 +73,7 @@ def graph_of_sheets(
         x=np.empty((len(ids), 0)),
         edge_index=edge_index,
         node_ids=pd.Index(ids.take(order).to_pandas()),
-        records=with_sides_as_peers(edge_index, len(ids), records, audit),
+        records=with_roles(records, len(ids), audit),
         audit=audit,
     )
 

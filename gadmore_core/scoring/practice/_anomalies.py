@@ -51,6 +51,27 @@ def _drifters(draft: Draft, nodes: Array) -> None:
     draft.link_to_strangers(nodes, 1 + draft.rng.poisson(0.03 * draft.degree.mean(), len(nodes)))
 
 
+def _lookalikes(draft: Draft, nodes: Array) -> None:
+    """Accounts made from one template, which mostly link to each other."""
+    rng = draft.rng
+    draft.unlink(nodes, min(1, rng.uniform(0.5, 1.5)))
+    for group in draft.groups(nodes, 8, 60):
+        own = draft.rows(group)
+        kept = rng.random(own.shape) < log_uniform(rng, 0.005, 0.1)
+        draft.set_rows(group, np.where(kept, own, draft.rows(draft.strangers(1))))
+        ends = group.repeat(rng.integers(2, 6))
+        draft.link(ends, rng.choice(group, len(ends)))
+    draft.link_to_strangers(nodes, rng.poisson(1, len(nodes)))
+
+
+def _followers(draft: Draft, nodes: Array) -> None:
+    """Accounts that link to the same few strangers, and to little else."""
+    draft.unlink(nodes, min(1, draft.rng.uniform(0.5, 1.5)))
+    for group in draft.groups(nodes, 8, 80):
+        targets = draft.strangers(round(log_uniform(draft.rng, 2, 20)))
+        draft.link(group.repeat(len(targets)), np.tile(targets, len(group)), 0.8)
+
+
 def _swapped_attributes(draft: Draft, nodes: Array) -> None:
     """Each node takes the features of the most distant of up to 50 strangers."""
     candidates = 50 if draft.rng.random() < 0.6 else round(log_uniform(draft.rng, 1, 50))
@@ -117,6 +138,8 @@ ANOMALY_KINDS = {
     "stars": AnomalyKind(_stars, 0.5, 0.5, 1),
     "bridges": AnomalyKind(_bridges, 1, 1, 1),
     "drifters": AnomalyKind(_drifters, 1.5, 1.5, 1),
+    "lookalikes": AnomalyKind(_lookalikes, 0.1, 0.5),
+    "followers": AnomalyKind(_followers, 0.1, 0.1, 3),
     "swapped_attributes": AnomalyKind(_swapped_attributes, 10, 2),
     "shifted_attributes": AnomalyKind(_shifted_attributes, 0.5, 2),
     "fringe_attributes": AnomalyKind(_fringe_attributes, 0, 12),

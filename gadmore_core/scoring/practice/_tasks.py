@@ -7,12 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from data_contracts.graph import Array, Graph, LabelledGraph, Matrix
+from data_contracts.records import DAY, Column, Records
 from gadmore_core.features import is_bag_of_words
 from gadmore_core.scoring.practice._anomalies import ANOMALY_KINDS, plant
 from gadmore_core.scoring.practice._sampling import log_uniform
 from gadmore_core.scoring.practice._worlds import random_world
+from gadmore_core.scoring.practice.events import random_event_task
 
-_FROM_SOURCES = 0.25
+_FROM_EVENTS, _FROM_SOURCES = 0.5, 0.25  # of all tasks, and of the others
+_AS_TABLES = 0.12  # of those others
 _MIN_SOURCE_NODES = 300  # a smaller graph has no room for a few per cent of anomalies
 
 
@@ -27,6 +30,8 @@ def random_task(
     sources: Sequence[Source], rng: np.random.Generator
 ) -> tuple[LabelledGraph, list[str]]:
     """A task, and the one to three kinds of anomaly in it."""
+    if rng.random() < _FROM_EVENTS:
+        return random_event_task(rng)
     num_nodes = round(log_uniform(rng, 800, 4000))
     usable = [source for source in sources if source.x.shape[0] >= _MIN_SOURCE_NODES]
     if usable and rng.random() < _FROM_SOURCES:
@@ -42,7 +47,23 @@ def random_task(
         odds = [kind.odds_in_tables for kind in ANOMALY_KINDS.values()]
     count, chances = rng.integers(1, 4), np.array(odds) / sum(odds)
     kinds = rng.choice(list(ANOMALY_KINDS), count, replace=False, p=chances).tolist()
-    return plant(normal, kinds, log_uniform(rng, 0.015, 0.08), rng), kinds
+    task = plant(normal, kinds, log_uniform(rng, 0.015, 0.08), rng)
+    return _as_table(task, rng) if rng.random() < _AS_TABLES else task, kinds
+
+
+def _as_table(task: LabelledGraph, rng: np.random.Generator) -> LabelledGraph:
+    """The same links as rows of an export, whose directions, times and amounts tell nothing."""
+    ends, count = task.graph.edge_index, task.graph.num_edges
+    ends = np.where(rng.random(count) < 0.5, ends, ends[::-1])
+    time = Column("time", "date", rng.uniform(0, 200 * DAY, count).round())
+    amount = Column("amount", "number", rng.lognormal(3, 1, count).round(2))
+    records = Records(
+        ends=ends,
+        time=time if rng.random() < 0.3 else None,
+        amount=amount if rng.random() < 0.3 else None,
+        directed=True,
+    )
+    return LabelledGraph(Graph(x=task.graph.x, edge_index=ends, records=records), task.labels)
 
 
 def _region(source: Source, num_nodes: int, rng: np.random.Generator) -> Graph:

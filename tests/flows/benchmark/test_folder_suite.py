@@ -17,7 +17,7 @@ from flows.mlflow_address import tracking_uri
 from flows.tracking import log_model, start_run
 from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from tests.payments import payments
 from tests.support import mlflow_runs, planted_graph, save_graph
 

@@ -12,7 +12,7 @@ from flows.retraining.flow import retrain
 from flows.tracking import Registry, log_model, start_run
 from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from tests.support import EXAMPLE, mlflow_runs, planted_graph
 
 pytestmark = pytest.mark.usefixtures("prefect_server", "mlflow_database")

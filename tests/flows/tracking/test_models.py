@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 
 from flows.tracking import log_model, start_run
 from gadmore_core import Detector, read_graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from tests.support import planted_graph
 
 EDGES = [{"payer": a, "payee": b} for a, b in ("ab", "bc", "cd", "da", "ac")]

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file, save_file
 
 from gadmore_app.cli import main
 from gadmore_core import Detector, read_graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from tests.payments import payments, statement, with_two_columns, with_words
 from tests.support import EXAMPLE, QUICK, ROOT, run_command, user_environment
 

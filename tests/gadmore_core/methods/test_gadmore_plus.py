@@ -6,11 +6,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from gadmore_core import Detector, Graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evidence import KINDS
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.methods.model_file import load_model
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
 from gadmore_core.methods.registry import create_method
 from gadmore_core.paper.options import PaperOptions
 from gadmore_core.reading import read_labelled_graph

@@ -9,10 +9,9 @@ import pytest
 from data_contracts.records import Column, Records
 from flows.cache import cached_preparation, load_prepared
 from gadmore_core import Detector, Graph, read_graph
-from gadmore_core.detector import BUNDLED_WEIGHTS
 from gadmore_core.evaluation.metrics import detection_metrics
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.methods.model_file import load_model
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
 from gadmore_core.scoring.practice import CommunitySettings, community_graph, plant
 from tests.support import QUICK, by_node
 

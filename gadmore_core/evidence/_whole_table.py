@@ -1,0 +1,48 @@
+"""All of a graph's evidence in one table."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from data_contracts.graph import Array
+from gadmore_core.evidence._counterparties import counterparty_signals
+from gadmore_core.evidence._rarity import tempered
+from gadmore_core.evidence._settings import EvidenceSettings
+from gadmore_core.evidence._signals import among_peers
+from gadmore_core.evidence._structural_signals import structural_signals
+from gadmore_core.evidence._table import EvidenceTable
+from gadmore_core.evidence.analysed_graph import AnalysedGraph
+
+
+class LinkEvidence(NamedTuple):
+    """What the links and attributes gave, with a model's help."""
+
+    surprises: Array  # [num_nodes, signals], within the whole graph
+    values: Mapping[str, Array]  # by signal, those that were kept
+    traits: Array
+    triangles: Array  # [num_nodes]
+    attributes: Sequence[Array]
+
+
+def evidence_table(
+    analysed: AnalysedGraph, links: LinkEvidence, settings: EvidenceSettings
+) -> EvidenceTable:
+    """Judge the evidence of `links` among each node's peers, and add lockstep and behaviour."""
+    surprises = among_peers(links.surprises, analysed.peers)
+    behaviour = analysed.behaviour(settings)
+    if behaviour.signals:  # Exports have far heavier tails than curated matrices.
+        surprises = np.stack(
+            [analysed.peers.each(tempered, own, np.float32) for own in surprises.T]
+        ).T
+    signals = (
+        *structural_signals(analysed, surprises, links.values, links.triangles),
+        *counterparty_signals(analysed, settings),
+        *behaviour.signals,
+    )
+    return EvidenceTable(
+        signals={signal.name: signal for signal in signals},
+        traits=np.append(links.traits, behaviour.traits),
+        triangles=links.triangles,
+        attributes=links.attributes,
+    )
