@@ -94,7 +94,7 @@ def _walk(
 ) -> None:
     """For each other node, `shared` has the weight that it shares with this one, and its size."""
     jaccard = np.empty(len(reached), np.float32)
-    flat = by_item.ravel()
+    flat, rows = by_item.ravel(), shared.ravel()
     for node in range(first, end):
         count, max_cost = 0, limit / (starts[node + 1] - starts[node])
         for link in range(starts[node], starts[node + 1]):
@@ -103,6 +103,8 @@ def _walk(
             own = item[link]
             begin, cost, weight = by_item[own, 0], by_item[own, 1], by_item[own, 2]
             if cost < max_cost:
+                for place in range(begin, begin + cost):
+                    prefetch(rows, 2 * holder[np.uint32(place)])
                 for place in range(begin, begin + cost):
                     other = np.uint32(holder[np.uint32(place)])
                     reached[np.uint32(count)] = other

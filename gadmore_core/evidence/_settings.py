@@ -10,7 +10,7 @@ class EvidenceSettings(Settings):
     # Sharing a counterparty that has this many others counts half as much as sharing a rare one.
     hub_size: int = bounded(300, 2, 100_000)
     # The search for nodes in lockstep takes this many steps for each link, or `min_steps` in all.
-    steps_per_link: int = bounded(4, 1, 10_000)
+    steps_per_link: int = bounded(2, 1, 10_000)
     min_steps: int = bounded(30_000_000, 1, 10_000_000_000)
     # The length of an episode, and of one moment of acting together, as shares of the time covered.
     episode: float = bounded(0.02, 1e-6, 1.0)

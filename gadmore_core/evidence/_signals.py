@@ -94,9 +94,11 @@ def median_and_spread(values: Array, *, is_sorted: bool = False) -> tuple[Any, A
 
 def compressed(z: Array) -> Array:
     """Z-scores that grow only logarithmically beyond 2."""
-    return (2 * np.arcsinh(z / 2)).astype(np.float32)
+    # This is 2 arcsinh(z / 2), whose own function is ten times slower without AVX-512.
+    half = np.minimum(np.abs(z) / 2, 1e18).astype(np.float32)
+    return np.copysign(2 * np.log(half + np.sqrt(half * half + 1)), z).astype(np.float32)
 
 
 def uncompressed(signals: Array) -> Array:
     """The z-scores behind calibrated signals."""
-    return 2 * np.sinh(signals / 2)
+    return np.exp(signals / 2) - np.exp(signals / -2)

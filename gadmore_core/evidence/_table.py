@@ -1,6 +1,6 @@
 """The evidence table: one row for each node, and one column for each signal.
 
-Scoring reads the signals' surprises, learning reads those and their features, and a reason is the
+Scoring reads the signals' surprises, learning reads those and the attributes, and a reason is the
 phrase of the signal that added most. So the three cannot disagree about what was seen.
 """
 
@@ -28,8 +28,6 @@ class Signal:
     phrases: Callable[[Array], Sequence[str | None]]
     # For a node, the positions of the events that its value was measured on.
     events: Callable[[int], Array]
-    # The value on a scale that suits a learner, if it says more than the surprise.
-    feature: Callable[[], Array] | None = None
     # For each node, another that shares in this evidence, or -1. Rings are made of these.
     partner: Array | None = None
 
@@ -41,6 +39,7 @@ class EvidenceTable:
     signals: dict[str, Signal]  # by name
     # A few statistics of the whole graph, such as its homophily. They set the signals' weights.
     traits: Array
+    behaviour: Sequence[str]  # the names of the signals that were measured on events
     triangles: Array  # [num_nodes]
     attributes: Sequence[Array]  # each [num_nodes, columns]; without columns unless asked for
 
@@ -61,6 +60,6 @@ class EvidenceTable:
         return np.stack([self.signals[name].surprise for name in names]).T
 
     def features(self) -> Array:
-        """`[num_nodes, columns]`: the attributes and the measures of behaviour, for learning."""
-        own = (signal.feature() for signal in self.signals.values() if signal.feature)
+        """`[num_nodes, columns]`: the attributes and the surprises of behaviour, for learning."""
+        own = (self.signals[name].surprise for name in self.behaviour)
         return np.column_stack([*self.attributes, *own])

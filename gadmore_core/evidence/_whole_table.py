@@ -43,6 +43,7 @@ def evidence_table(
     return EvidenceTable(
         signals={signal.name: signal for signal in signals},
         traits=np.append(links.traits, behaviour.traits),
+        behaviour=[signal.name for signal in behaviour.signals],
         triangles=links.triangles,
         attributes=links.attributes,
     )

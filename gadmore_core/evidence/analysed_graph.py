@@ -55,6 +55,6 @@ class AnalysedGraph:
     def as_matrices(self) -> Graph:
         """The graph for a method that takes one full matrix of attributes and behaviour."""
         x = plain_matrix(self.attributes, self.adjacency)
-        if features := [signal.feature() for signal in self.behaviour().signals if signal.feature]:
+        if features := [signal.surprise for signal in self.behaviour().signals]:
             x = np.column_stack([x, *features])  # Only tables have behaviour, and theirs is dense.
         return self.graph if x is self.graph.x else Graph(x=x, edge_index=self.graph.edge_index)

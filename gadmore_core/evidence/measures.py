@@ -59,31 +59,28 @@ def judged(measure: Measure, peers: Peers) -> Judged:
 
 def as_signal(found: Judged, peers: Peers, positions: Array | None = None) -> Signal:
     """`positions` are those of the measured events among all, if only some were measured."""
-    measure, typical = found.measure, peers.typical(found.measure.value)
+    # The signal outlives the measure, whose statistic would take a third of its memory.
+    measure, surprise = found
+    describe, rows, typical = measure.describe, measure.events, peers.typical(measure.value)
 
     def phrase(node: int) -> str | None:
-        if np.isnan(measure.statistic[node]) or found.surprise[node] <= 0:
+        if surprise[node] <= 0:
             return None
-        facts, usual = measure.describe(node, typical(node))
+        facts, usual = describe(node, typical(node))
         return f"{facts}, {peers.compared(node, usual)}" if usual else facts
 
     def events(node: int) -> Array:
-        own = np.unique(measure.events(node))
+        own = np.unique(rows(node))
         return own if positions is None else positions[own]
-
-    def feature() -> Array:
-        below_all = np.nanmin(measure.statistic, initial=0) - 1
-        return np.nan_to_num(measure.statistic, nan=below_all).astype(np.float32)
 
     return Signal(
         name=measure.name,
         weighed_as=measure.weighed_as or measure.name,
         kind=INPUTS[measure.weighed_as or measure.name],
-        surprise=found.surprise,
+        surprise=surprise,
         value=measure.value,
         phrases=lambda nodes: list(map(phrase, nodes)),
         events=events,
-        feature=feature,
         partner=measure.partner,
     )
 

@@ -48,10 +48,10 @@ if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes
 
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
-# A wider model takes much of the time of scoring, and its error is no better as evidence.
+# A larger model takes much of the time of scoring, and its error is no better as evidence.
 _NARROW = GadMoreSettings(
-    alignment=AlignmentSettings(num_columns=8, candidates_per_column=2),
-    model=ModelSettings(width=16, expert_width=8, bank_size=8),
+    alignment=AlignmentSettings(num_columns=8, plain_pca=True),
+    model=ModelSettings(width=16, expert_width=8, num_experts=3, bank_size=8),
 )
 _TASKS_PER_REPORT = 10
 # Beyond this, evidence and alignment each fill the cores, and together they would take more memory.

@@ -23,8 +23,7 @@ from gadmore_core.settings import Settings, bounded
 _KNEE = 2.0  # an input's weight may differ below its median, up to here, and beyond
 NUM_PIECES = 3
 _MAX_TRAIT = 3.0  # standard deviations; a stranger graph is treated like the nearest familiar one
-_BLOCK_WIDTH = 64
-_NEGLIGIBLE_PRIOR = 1e-12
+_BLOCK_WIDTH = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +37,8 @@ class CombinerSettings(Settings):
     # combiner from relying on fine distinctions that would not carry over.
     signal_noise: float = bounded(0.6, 0.0, 10.0)
     trait_noise: float = bounded(0.3, 0.0, 10.0)
-    # Real attacks are fainter too, so this share of the anomalies is blended with a normal node.
-    faint: float = bounded(0.2, 0.0, 1.0)
+    # Real attacks are fainter too, so this share of those in events is blended with a normal node.
+    faint: float = bounded(0.3, 0.0, 1.0)
     # The share of the innocent nodes in practice tasks that score above the flag line.
     false_alarms: float = bounded(0.002, 1e-6, 0.5)
 
@@ -112,12 +111,9 @@ class Combiner(nn.Module):
         counting = [member for member, share in zip(self.members, shares, strict=True) if share]
         routes = [member(member.standardised(graph)) for member in counting]
         logits, weights = (torch.cat(part).double() for part in zip(*routes, strict=True))
-        priors = logits.softmax(dim=1)
-        # Most patterns have no bearing on most graphs, and most inputs are absent from them.
-        member, pattern = (priors > _NEGLIGIBLE_PRIOR).nonzero().T
-        present = [list(INPUTS).index(name) for name in inputs]
-        patterns = weights[member, pattern].view(len(member), NUM_PIECES, -1)[..., present]
-        mixtures = functional.one_hot(member).T * priors[member, pattern]
+        present = [list(INPUTS).index(name) for name in inputs]  # Most graphs lack most inputs.
+        patterns = weights.view(-1, NUM_PIECES, len(INPUTS))[..., present]
+        mixtures = torch.block_diag(*logits.softmax(dim=1))
         route = (shares[shares > 0].numpy(), mixtures.numpy(), patterns.flatten(1).numpy())
         columns = list(inputs.values())
         contributions = np.empty((len(columns), len(columns[0])), np.float32)
@@ -141,10 +137,11 @@ def _slopes(values: Array, shares: Array, mixtures: Array, patterns: Array) -> A
     `exp(t) - 1 = t * exprel(t)`, it equals `sum(p * exprel(t) * t) / exprel(s)`.
     """
     sums = patterns @ values
-    sums[sums == 0] = 1e-300
-    grown = np.expm1(sums)
-    scores = np.log1p(np.maximum(mixtures @ grown, -1 + 1e-16))
-    scores[scores == 0] = 1e-300
-    grown /= sums  # SciPy's exprel is not vectorised, and several times slower.
+    sums += 1e-300  # It changes only zeros, by which the next lines would divide.
+    # Without AVX-512, `expm1` and SciPy's `exprel` are several times slower than `exp`.
+    grown = np.exp(sums)
+    scores = np.log(mixtures @ grown) + 1e-300
+    grown -= 1
+    grown /= sums
     grown *= mixtures.T @ (scores / np.expm1(scores) * shares[:, None])
     return patterns.T @ grown

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from data_contracts.graph import Array
-from gadmore_core.evidence import INPUTS, EvidenceTable
+from gadmore_core.evidence import INPUTS, TRAITS, EvidenceTable
 from gadmore_core.scoring._combiner import Combiner, Member, has_events, pieces
 
 # Nodes kept from each task, and drawn from it in a step. Every task weighs the same.
@@ -66,6 +66,7 @@ def _train_member(
     settings = combiner.settings
     member.trait_mean.copy_(traits.mean(dim=0))
     member.trait_spread.copy_(traits.std(dim=0, correction=0) + _LEAST_TRAIT_SPREAD)
+    is_table = traits[:, TRAITS.index("events"), None, None] > 0
     traits = member.standardised(traits)
     optimiser = torch.optim.AdamW(member.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -86,6 +87,7 @@ def _train_member(
         rows = surprises[tasks[:, None], torch.cat([anomalies, _KEPT_ANOMALIES + normals], dim=1)]
         planted, ordinary = rows[:, :_STEP_ANOMALIES], rows[:, -_STEP_ANOMALIES:]
         is_faint = torch.rand(_STEP_TASKS, _STEP_ANOMALIES, 1, generator=rng) < settings.faint
+        is_faint &= is_table[tasks]
         planted.lerp_(ordinary, is_faint * torch.rand(is_faint.shape, generator=rng))
         start = int(torch.randint(len(pool) - rows.numel(), (), generator=rng))
         rows.addcmul_(pool[start:][: rows.numel()].view(shape), is_present[tasks])

@@ -36,7 +36,8 @@ def adapted(zero_shot: Assessment, adjacency: sparse.csr_array, known: "KnownNod
 
     evidence = zero_shot.evidence
     assert evidence is not None
-    views = views_of(evidence.features(), evidence.surprises(SIGNALS), adjacency)
+    of_links = [name for name in evidence.signals if name not in evidence.behaviour]
+    views = views_of(evidence.features(), evidence.surprises(of_links), adjacency)
     weight, learned = adapted_parts(views, zero_shot.scores, known)
     parts = {kind: weight * part for kind, part in zero_shot.parts.items()}
     # The contributions only choose among a kind's signals, so they need no scaling.

@@ -120,3 +120,9 @@ def swindler(world: World) -> Array:
     if rng.random() < 0.4:  # It hits back.
         world.add(node, raters[::2], world.scale[0], start + length)
     return node
+
+
+def impostors(world: World) -> Array:
+    """They act like anyone else, and only their own attributes give them away."""
+    world.shows_in_attributes = True
+    return recruits(world, 4, fresh=0)

@@ -31,7 +31,7 @@ def exported(world: World, crews: list[Array], has_times: bool) -> LabelledGraph
     others = []
     if rng.random() < 0.5 and np.ptp(events["channel"]):
         others.append(Column("channel", "category", events["channel"].astype(float), _CHANNELS))
-    if rng.random() < 0.2:  # It says something of attackers half of the time.
+    if rng.random() < 0.25:  # It says something of attackers half of the time.
         shift = rng.choice((0, rng.normal(0, 1.2))) * (np.append(crew, -1)[number[ends[0]]] >= 0)
         others.append(Column("other", "number", rng.normal(shift, 1, len(seconds))))
     records = Records(
@@ -60,7 +60,7 @@ def _category(name: str, values: Array) -> Column:
 def _node_table(world: World, crew: Array, ends: Array, time: Column | None) -> tuple[Column, ...]:
     """Most columns say nothing of attackers. Some show them at a fringe, or alike within a crew."""
     rng, size = world.rng, len(crew)
-    if rng.random() < 0.4:
+    if rng.random() < 0.4 and not world.shows_in_attributes:
         return ()
     is_bad, z = crew >= 0, rng.standard_normal((size, world.count(1, 10)))
     if rng.random() < 0.6:  # Those who deal with each other resemble each other.
@@ -73,8 +73,8 @@ def _node_table(world: World, crew: Array, ends: Array, time: Column | None) -> 
         is_crew = is_bad & (np.bincount(crew + 1)[crew + 1] >= 5)
         template = rng.standard_normal((crew.max() + 1, z.shape[1]))[crew[is_crew]]
         z[is_crew] = template + world.between(0.02, 0.6) * z[is_crew]
-    if rng.random() < 0.4:
-        is_telling = rng.random(z.shape[1]) < 0.6
+    if rng.random() < 0.3 or world.shows_in_attributes:
+        is_telling = np.append(True, rng.random(z.shape[1] - 1) < 0.6)
         z[is_bad] += is_telling * rng.choice((-1, 1, 1), z.shape[1]) * rng.uniform(0.7, 2.5)
     forms = (z, np.exp(z), z > rng.uniform(0, 1.5, z.shape[1]), np.floor(np.exp(z)))
     cells = np.choose(rng.integers(len(forms), size=z.shape[1]), forms)

@@ -40,7 +40,12 @@ _CARD_FRAUD: dict[_Attack, float] = {
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
 }
-_ABUSE: dict[_Attack, float] = {_crews.crew: 3, _crews.spammer: 1.5, _crews.hit_and_run: 1}
+_ABUSE: dict[_Attack, float] = {
+    _crews.crew: 3,
+    _crews.spammer: 1.5,
+    _crews.hit_and_run: 1,
+    _crews.impostors: 1,
+}
 
 WORLDS = {
     "bank": WorldKind(

@@ -20,6 +20,7 @@ class World:
         self.usual = 1.0  # an everyday amount
         self.is_money, self.scale = True, (0, 0)  # `scale` is that of the ratings, if there are any
         self.identifiers: dict[str, list[tuple[Array, Array]]] = {}  # by column: holders, values
+        self.shows_in_attributes = False  # whether an attack can be seen nowhere else
         self._batches: list[list[Array]] = []
 
     def new_nodes(self, count: float) -> Array:
