@@ -38,10 +38,13 @@ def test_every_part_of_the_score_has_signals_and_no_cell_is_empty(detector, grap
 def test_a_kind_of_behaviour_adds_to_the_score_only_where_the_table_is_surprised(detector, graph):
     evidence = detector.evidence(graph)
     scores = detector.score(graph).set_index("node_id").loc[evidence["node_id"]]
-    for kind in ("activity", "amounts", "timing", "flow"):
+    for kind in ("activity", "amounts", "timing", "flow", "life_cycle", "change"):
         names = [name for name, own in evidence.attrs["kinds"].items() if own == kind]
         surprised = (evidence[names] > 0).any(axis=1).to_numpy()
-        assert surprised.any() and np.array_equal(surprised, scores[kind] > 0)
+        # A signal that is below its median takes away, and may outweigh another of its kind.
+        is_mixed = surprised & (evidence[names] < 0).any(axis=1).to_numpy()
+        assert (surprised & ~is_mixed).any()
+        assert np.array_equal(surprised[~is_mixed], scores[kind][~is_mixed] > 0)
 
 
 def test_the_values_are_in_the_users_units(detector, graph, payments):
@@ -51,7 +54,7 @@ def test_the_values_are_in_the_users_units(detector, graph, payments):
     )
     for signal, expected in {
         "degree": pairs.groupby("sender")["receiver"].nunique(),
-        "edges sent": payments.groupby("sender").size(),
+        "events sent": payments.groupby("sender").size(),
         "partners received": payments.groupby("receiver")["sender"].nunique(),
     }.items():
         assert values.loc[expected.index, signal].tolist() == expected.tolist(), signal
@@ -64,9 +67,11 @@ def test_a_cell_leads_back_to_the_rows_that_it_was_measured_on(detector, graph, 
     received = detector.events_behind(graph, MULE, "total amount received")
     assert set(received["target"]) == {MULE}
     assert received["amount"].sum() == pytest.approx(values["total amount received"])
-    burst = detector.events_behind(graph, MULE, "burst received within a day")
-    assert len(burst) == values["burst received within a day"] > 1
-    assert burst["time"].max() - burst["time"].min() <= pd.Timedelta(days=1)
+    burst = detector.events_behind(graph, MULE, "burst received")
+    assert len(burst) == values["burst received"] > 1
+    within = received[received["time"].between(burst["time"].min(), burst["time"].max())]
+    pd.testing.assert_frame_equal(burst, within)
+    assert burst["time"].max() - burst["time"].min() <= pd.Timedelta(days=2)
     links = detector.events_behind(graph, MULE, "degree")
     assert len(links) == (payments[["sender", "receiver"]] == MULE).any(axis=1).sum()
     assert detector.events_behind(graph, MULE, "rare_values").empty

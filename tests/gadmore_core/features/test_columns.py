@@ -45,10 +45,10 @@ def test_peers_are_a_nodes_own_group_if_that_is_large_enough():
     typical = peers.typical(np.repeat([1.0, 5, 9, 9], [30, 20, 9, 12]))
     assert [typical(node) for node in (0, 30, 50, 70)] == [1, 5, 5, 5]
     assert [peers.compared(node, "4") for node in (0, 30, 50, 70)] == [
-        "typical for big 4",
-        "typical for mid 4",
-        "typical 4",
-        "typical 4",
+        "against 4 for a typical node of type big",
+        "against 4 for a typical node of type mid",
+        "against 4 for a typical node",
+        "against 4 for a typical node",
     ]
 
 

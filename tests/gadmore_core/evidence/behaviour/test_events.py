@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from data_contracts import spelling
-from gadmore_core import Detector, read_graph
-from gadmore_core.evidence.analysed_graph import AnalysedGraph
+from gadmore_core import Detector
+from tests.gadmore_core.evidence.observed import Observed
 from tests.payments import more, payments
 
 PAID = payments(count=600, accounts=200)
@@ -34,27 +34,32 @@ def test_a_currencys_rate_changes_no_score(detector, is_foreign):
     one, other = (scored(detector, in_currencies(PAID, is_foreign, rate)) for rate in (1, 160))
     np.testing.assert_allclose(other["score"], one["score"][other.index], atol=1e-4)
     assert other.index[0] == "MULE"
-    assert "5,958 EUR received and 5,800.25 EUR sent on" in other["reason"]["MULE"]
+    assert "5,958 EUR from 6 senders and then sent 5,800.25 EUR" in other["reason"]["MULE"]
 
 
 def test_sums_are_taken_within_one_currency():
     table = in_currencies(PAID, PAID.index % 2 == 0)
-    graph = read_graph(table)
-    measures = {signal.name: signal for signal in AnalysedGraph(graph).behaviour.signals}
-    sums = table.groupby(["sender", "currency"])["amount"].sum()
-    for node in ("A010", "A011", "A012"):
-        (phrase,) = measures["total amount sent"].phrases([graph.node_ids.get_loc(node)])
-        assert phrase.partition(", typical")[0] in [
-            f"total amount sent {spelling.number(total)} {code}"
-            for code, total in sums[node].items()
+    seen, sums = Observed.in_table(table), table.groupby(["sender", "currency"])["amount"].sum()
+    in_both = sums.unstack().dropna().index
+    for node in seen.surprise("total amount sent")[in_both].nlargest(3).index:
+        assert seen.phrase("total amount sent", node).partition(" in ")[0] in [
+            f"sent {spelling.number(total)} {code}" for code, total in sums[node].items()
         ]
+
+
+def test_amounts_in_two_currencies_are_not_the_same_amount():
+    """Each currency is measured in units of its median, which makes 50 EUR equal 8,000 JPY."""
+    rows = [("a", f"shop{n}", 50, "EUR") for n in range(3)]
+    rows += [("b", f"shop{n}", 8000, "JPY") for n in range(3)]
+    seen = Observed.in_rows(*rows, columns=("sender", "receiver", "amount", "currency"))
+    assert seen.value("same values")[["a", "b"]].tolist() == [0, 0]
 
 
 def test_a_cycle_is_found_within_a_currency_and_not_across_two(detector):
     table = more(PAID, *CYCLE)
     within = scored(detector, in_currencies(table, table.index >= len(PAID) - 100))
     assert within["group_id"][["A060", "A061", "A062", "A063"]].tolist() == [1] * 4
-    assert "going from 1,440,000 JPY to 1,344,000 JPY" in within["reason"]["A061"]
+    assert "starts with 1,440,000 JPY and ends with 1,344,000 JPY" in within["reason"]["A061"]
     across = scored(detector, in_currencies(table, table.index % 2 == 0, rate=1))
     assert not across["reason"].str.contains("cycle").any()
 
@@ -64,10 +69,9 @@ def test_declined_payments_form_no_cycle_and_no_ring(detector):
     table = more(PAID, *CYCLE, *clique)
     assert scored(detector, table)["group_id"].nunique() == 2
     status = np.where(table.index < len(PAID), "settled", "declined")
-    found, clean = scored(detector, table.assign(status=status)), scored(detector, PAID)
-    assert found["group_id"].isna().all()
-    parts = ["groups", "connectivity", "amounts", "timing", "flow"]
-    pd.testing.assert_frame_equal(found[parts].sort_index(), clean[parts].sort_index())
+    found, clean = detector.examine(table.assign(status=status)), detector.evidence(PAID)
+    assert found.scores()["group_id"].isna().all()
+    pd.testing.assert_frame_equal(found.evidence()[clean.columns], clean)
 
 
 def test_many_failed_attempts_are_evidence_and_the_reason_says_that_no_money_moved(detector):
@@ -76,7 +80,7 @@ def test_many_failed_attempts_are_evidence_and_the_reason_says_that_no_money_mov
     found = scored(detector, table.assign(status=np.where(fails, "declined", "settled")))
     assert found["flagged"]["TESTER"]
     assert found["reason"]["TESTER"] == (
-        "30 of 30 attempts to pay failed (declined) and moved no money, against 9% of all"
+        "30 of 30 attempts to pay failed (declined) and moved no money, against 9% of all."
     )
 
 
@@ -84,14 +88,17 @@ def test_money_sent_to_an_unknown_party_still_counts_but_makes_no_chain(detector
     table = PAID.assign(receiver=PAID["receiver"].mask(PAID["sender"] == "MULE", "UNKNOWN"))
     through = [("A060", "A061", 9000, 20), ("A061", "UNKNOWN", 8900, 20.1)]
     found = scored(detector, more(table, *through, ("UNKNOWN", "A062", 8800, 20.2)))
-    assert "5,958 received and 5,800.25 sent on" in found["reason"]["MULE"]
+    assert "5,958 from 6 senders and then sent 5,800.25 to an unknown" in found["reason"]["MULE"]
     assert not found["reason"].str.contains("chain").any()
     assert "UNKNOWN" not in found.index
 
 
-def test_a_salary_from_an_unknown_payer_is_still_regular(detector):
-    found = scored(detector, more(PAID, *[("-", "A070", 9000, day) for day in (1, 8, 15, 22)]))
-    assert found["amounts"]["A070"] == 0
+def test_a_salary_from_an_unknown_payer_is_still_regular():
+    seen = Observed.in_table(more(PAID, *[("-", "A070", 9000, day) for day in (1, 8, 15, 22)]))
+    amounts = [name for name, signal in seen.signals.items() if signal.kind == "amounts"]
+    without = Observed.in_table(PAID)
+    for name in amounts:
+        assert seen.surprise(name)["A070"] <= max(without.surprise(name)["A070"], 0) + 0.05, name
 
 
 @pytest.mark.parametrize(

@@ -87,9 +87,9 @@ def test_a_signed_value_keeps_its_sign_and_is_no_amount(write, name):
     values = np.resize([10, 1, -10, 3], len(PAID))
     table = pd.DataFrame({"from": PAID["sender"], "to": PAID["receiver"], name: values})
     records = read_graph(write("e.csv", table.to_csv(index=False, header=bool(name)))).records
-    (column,) = records.other_edge_columns
-    assert (records.amount, column.name) == (None, name or "column 3")
-    assert column.values.tolist() == values.tolist()
+    assert (records.amount, records.other_edge_columns) == (None, ())
+    assert records.rating.name == (name or "column 3")
+    assert records.rating.values.tolist() == values.tolist()
 
 
 @pytest.mark.parametrize("spelling", ["Infinity", "-inf", "∞"])
