@@ -119,8 +119,8 @@ class Records:
     @property
     def event_noun(self) -> str:
         """What a sentence calls one event."""
-        if self.amount and self.amount_flows:
-            return "payment"
+        if self.amount:
+            return "payment" if self.amount_flows else "event"
         return "rating" if self.rating else "event" if self.time or self.identifiers else "link"
 
     @property
@@ -133,6 +133,10 @@ class Records:
     def completed(self) -> NDArray[Any] | bool:
         """Which events went through."""
         return True if self.outcomes is None else self.outcomes == Outcome.COMPLETED
+
+    def only_completed(self) -> Self:
+        """These records without the events that did not go through."""
+        return self if self.outcomes is None else self.take_events(np.flatnonzero(self.completed()))
 
     def links(self) -> NDArray[Any]:
         """The edges of the graph, `[2, num_edges]`."""

@@ -28,6 +28,11 @@ def rounded(value: float) -> str:
     return f"{value:.3g}" if size >= 1e15 or 0 < size < 1 else f"{value:,.2f}".removesuffix(".00")
 
 
+def amount(value: float) -> str:
+    """A computed amount, such as a mean: rounded, but written as the user's amounts are."""
+    return number(round(value, 2) if abs(value) >= 1 else float(f"{value:.3g}"))
+
+
 def share(fraction: float) -> str:
     """A fraction as a percentage. One below 1% keeps two digits, so that it is not shown as 0%."""
     return f"{100 * fraction:.2g}%" if 0 < fraction < 0.01 else f"{fraction:.0%}"

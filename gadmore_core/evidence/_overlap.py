@@ -17,12 +17,17 @@ from gadmore_core.numerics.parallel import over_blocks
 
 _UNIT = 1024  # Weights are whole multiples of its inverse, so that their sums are exact.
 _MAX_HUB_SIZES = 5  # An item this many times as common as `hub_size` would count for nothing.
+_CHANCE = 2  # times the expected overlap, since in a two-sided graph half of the links lead back
 _BINS_PER_DOUBLING = 4
 _NUM_BLOCKS = 8  # Each needs a table with a row for every node.
 
 
 class Overlap(NamedTuple):
-    """Each field has an entry for each node. J is the Jaccard index, with hubs discounted."""
+    """Each field has an entry for each node.
+
+    J is the Jaccard index of two nodes' items. Hubs count less in it, and the items that the two
+    would share by chance, given their sizes and the items' popularity, do not count.
+    """
 
     twins: Array  # the sum of J^3 over the other nodes, which counts those that are nearly the same
     repeated: Array  # the sum of J^2 times the items shared beyond the first, which chance may give
@@ -96,13 +101,14 @@ def _walk(
     jaccard = np.empty(len(reached), np.float32)
     flat, rows = by_item.ravel(), shared.ravel()
     for node in range(first, end):
-        count, max_cost = 0, limit / (starts[node + 1] - starts[node])
+        count, popularity, max_cost = 0, 0.0, limit / (starts[node + 1] - starts[node])
         for link in range(starts[node], starts[node + 1]):
             prefetch(flat, 3 * ahead(item, link + LOOKAHEAD))
             prefetch(holder, by_item[ahead(item, link), 0])
             own = item[link]
             begin, cost, weight = by_item[own, 0], by_item[own, 1], by_item[own, 2]
             if cost < max_cost:
+                popularity += weight / _UNIT * max(cost - 1, 0)
                 for place in range(begin, begin + cost):
                     prefetch(rows, 2 * holder[np.uint32(place)])
                 for place in range(begin, begin + cost):
@@ -115,6 +121,7 @@ def _walk(
         for index in range(count):
             other = np.uint32(reached[index])
             both, shared[other, 0] = shared[other, 0] / _UNIT, 0
+            both = max(both - _CHANCE * popularity * shared[other, 1] / len(holder), 0.0)
             share = both / (shared[node, 1] + shared[other, 1] - both)
             jaccard[index] = share
             cubes += share**3

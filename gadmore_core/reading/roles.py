@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from data_contracts.audit import Audit
+from data_contracts.currencies import comparable_amounts
 from data_contracts.graph import Array
 from data_contracts.records import MIN_PEERS, NOBODY, ROLE_COLUMN, Column, Records
 from data_contracts.wording import listed
@@ -31,13 +32,16 @@ def with_roles(records: Records, num_nodes: int, audit: Audit) -> Records:
     """
     if records.peer_group or records.ends is None or not records.directed:
         return records
-    ends = records.ends
-    counts = [np.bincount(end + 1, minlength=num_nodes + 1)[1:] for end in ends]
+    done = records.only_completed()
+    assert done.ends is not None
+    if done.ends.shape[1] == 0:
+        return records
+    counts = [np.bincount(end + 1, minlength=num_nodes + 1)[1:] for end in done.ends]
     role = np.full(num_nodes, -1)
-    titles = _sides(records, counts, role)
+    titles = _sides(done, counts, role)
     divisible = np.ones(num_nodes, dtype=bool)
     if not titles:
-        titles = _habits(records, counts, role)
+        titles = _habits(done, counts, role)
         divisible = role < 0
     if column := _sorting_column(records.node_columns, counts):
         _divide(role, titles, column, divisible, records.node_noun)
@@ -111,7 +115,7 @@ def _pays_livelihoods(records: Records, counts: list[Array]) -> Array:
     """Whether a node's payments are much of the income of nodes that go on to spend it."""
     assert records.ends is not None and records.amount
     (source, target), size = records.ends + 1, len(counts[0]) + 1
-    amount = np.nan_to_num(records.amount.values)
+    amount = np.nan_to_num(comparable_amounts(records))
     income = np.bincount(target, amount, size)
     # A salary comes in several payments, so the largest receipts are marked, not one alone.
     typical = np.bincount(target, amount**2, size) / np.maximum(income, 1e-300)

@@ -1,6 +1,5 @@
 """Evidence in what a node's events did: how many, with whom, for how much, and when."""
 
 from gadmore_core.evidence.behaviour._behaviour import Behaviour, behaviour_of
-from gadmore_core.evidence.behaviour._events import comparable_amounts
 
-__all__ = ["Behaviour", "behaviour_of", "comparable_amounts"]
+__all__ = ["Behaviour", "behaviour_of"]

@@ -32,6 +32,7 @@ def activity_measures(events: Events) -> Iterator[Measure]:
 def _counts(side: Side, wording: Wording, is_directed: bool) -> Iterator[Measure]:
     """Links without a direction or repeats say nothing that a node's degree does not."""
     partners, most_with_one = _partners(side.starts, side.other)
+    noun = wording.noun
 
     def measure(name: str, weighed_as: str, count: Array, what: Callable[[int], str]) -> Measure:
         count = np.where(count > 0, count.astype(np.float32), np.nan)
@@ -49,7 +50,7 @@ def _counts(side: Side, wording: Wording, is_directed: bool) -> Iterator[Measure
             "partners",
             f"partners {side.direction}",
             partners,
-            lambda count: f"{side.to} {counted(count, side.partner)}",
+            lambda count: f"{noun}s {side.to} {counted(count, side.partner)}",
         )
     if is_directed or most_with_one.max(initial=0) > 1:
         yield measure("events", f"events {side.direction}", side.count, wording.count)
@@ -135,7 +136,7 @@ def _average(side: Side, column: Column, wording: Wording) -> Measure:
             f"{wording.count(int(count[node]))} {side.verb}",
             spelling.rounded(typical),
         ),
-        events=side.events_of,
+        events=side.events_where(known),
         statistic=np.log(0.1 + side.sum(normal) ** 2 / count / (count + _PRIOR_EVENTS)),
     )
 

@@ -70,11 +70,13 @@ def _small(events: Events, side: Side) -> Measure:
     """Amounts that are token ones, as when cards are tested or an account only has to look used."""
     assert events.records.amount is not None
     wording, spelled = events.wording, events.spelled
-    logs = side.sum(np.log((side.amount / events.usual_amount).astype(np.float32) + _TINY))
-    mean = side.where_active(side.sum(side.amount) / np.maximum(side.count, 1))
+    known = ~np.isnan(events.records.amount.values[side.edge])
+    count = np.where(side.sum(known) > 0, side.sum(known), np.nan)
+    logs = side.sum(known * np.log((side.amount / events.usual_amount).astype(np.float32) + _TINY))
+    mean = side.sum(side.amount) / count
 
     def describe(node: int, typical: float) -> tuple[str, str]:
-        own = f"{wording.count(side.count[node])} of {spelled(mean[node], node)} on average"
+        own = f"{wording.count(int(count[node]))} of {spelled(mean[node], node)} on average"
         return f"{side.verb} {own}", spelled(typical, node)
 
     return Measure(
@@ -82,6 +84,6 @@ def _small(events: Events, side: Side) -> Measure:
         weighed_as="small amounts",
         value=mean,
         describe=describe,
-        events=side.events_of,
-        statistic=side.where_active(-logs / (side.count + _PRIOR_EVENTS)),
+        events=side.events_where(known),
+        statistic=-logs / (count + _PRIOR_EVENTS),
     )

@@ -46,7 +46,7 @@ def behaviour_of(graph: Graph, peers: Peers, settings: EvidenceSettings) -> Beha
         return Behaviour()
     # A payment that did not go through is no part of anyone's amounts, times or partners.
     completed = None if records.outcomes is None else np.flatnonzero(records.completed())
-    done = records if completed is None else records.take_events(completed)
+    done = records.only_completed()
     events = Events(done, num_nodes, settings)
     money = Wallets(done, peers, num_nodes, settings) if records.currency else events
     sources: list[_Source] = [

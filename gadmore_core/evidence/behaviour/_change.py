@@ -87,7 +87,8 @@ def _amounts(events: Events, side: Side) -> _Departure:
 
     def how(node: int, _: Array) -> str:
         own = side.amount[side.of(node)]
-        middle = side.events_of(node)[own.argsort(kind="stable")[[(len(own) - 1) // 2]]]
+        order = own.argsort(kind="stable")[np.count_nonzero(own == 0) :]
+        middle = side.events_of(node)[order[[(len(order) - 1) // 2]]]
         return f"where its median is {wording.total(middle)}"
 
     name = f"jump in amounts {side.direction}"
@@ -118,7 +119,7 @@ def _measure(
     def describe(node: int, _: float) -> tuple[str, None]:
         own = places(node)
         edges = side.edge[own]
-        what = f"{wording.total(edges)} in " * has_amounts + wording.count(len(own))
+        what = (f"{wording.total(edges)} in " if has_amounts else "") + wording.count(len(own))
         whom = wording.parties(side.other[own], side.partner)
         return f"{side.verb} {what}{wording.period(edges)} {side.to} {whom}, {how(node, own)}", None
 

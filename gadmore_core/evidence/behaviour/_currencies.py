@@ -10,10 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from data_contracts import spelling
+from data_contracts.currencies import usual_amounts
 from data_contracts.graph import Array
 from data_contracts.records import NOBODY, Column, Records
 from gadmore_core.evidence._settings import EvidenceSettings
-from gadmore_core.evidence.behaviour._events import Events, usual_amounts
+from gadmore_core.evidence.behaviour._events import Events
 from gadmore_core.evidence.measures import Judged, Measure, judged
 from gadmore_core.features import Peers
 
@@ -40,7 +41,7 @@ class Wallets(Events):
 
     def spelled(self, amount: float, node: int) -> str:
         currency = self._currency[node]
-        return f"{spelling.number(amount * self._usual[currency])} {self._currencies[currency]}"
+        return f"{spelling.amount(amount * self._usual[currency])} {self._currencies[currency]}"
 
     def judged(self, measure: Measure, _: Peers) -> Judged:
         """The measure for the wallets' owners."""

@@ -1,12 +1,13 @@
 """A graph's edges as each node's own history: what it sent, and what it received."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from data_contracts import spelling
+from data_contracts.currencies import comparable_amounts
 from data_contracts.graph import Array
 from data_contracts.records import DAY, NOBODY, Records
 from gadmore_core.evidence._settings import EvidenceSettings
@@ -17,6 +18,8 @@ from gadmore_core.features import Peers
 from gadmore_core.numerics.parallel import both, in_parallel
 
 HOUR = 3600
+# A node has probably gone once it is silent for so many of its own gaps, and this share of the time.
+_USUAL_GAPS, _SHORT_SILENCE = 5, 0.03
 _TIME_QUANTILES = np.linspace(0, 1, 1001)
 
 
@@ -59,6 +62,9 @@ class Side:
 
     def events_of(self, node: int) -> Array:
         return self.edge[self.of(node)]
+
+    def events_where(self, is_kept: Array) -> Callable[[int], Array]:
+        return lambda node: self.events_of(node)[is_kept[self.of(node)]]
 
     def where_active(self, per_node: Array) -> Array:
         """As float32, since dozens of these are kept."""
@@ -129,6 +135,10 @@ class Events:
         order &= 0xFFFFFFFF
         edge = edges.take(order)
         time, amount = (np.empty(0) if a is None else a[edge] for a in (self.time, self.amount))
+        if len(amount):
+            moved, origin = _largest_first_in_ties(starts, time, amount)
+            for own in (order, edge, amount):
+                own[moved] = own[origin]
         irregular = np.ones(len(edge), np.float32)
         return Side(verb, partner, starts, edge, other.take(order), time, amount, irregular)
 
@@ -136,12 +146,13 @@ class Events:
         routine = np.zeros(len(self.source), np.float32)
         # A salary from an unknown employer is only in the history of what was received.
         for side in self.sides[::-1] if self.source.min(initial=0) == NOBODY else self.sides[:1]:
-            routine[side.edge] = routine_of(side.starts, side.other, side.time, side.amount)
+            own = routine_of(side.starts, side.other, side.time, side.amount)
+            np.maximum.at(routine, side.edge[own > 0], own[own > 0])
         in_parallel(lambda side: np.subtract(1, routine[side.edge], side.irregular), self.sides)
 
     def spelled(self, amount: float, node: int) -> str:
         """One of a node's own `amount`s, or a figure on their scale, for a reason."""
-        return spelling.number(amount)
+        return spelling.amount(amount)
 
     def judged(self, measure: Measure, peers: Peers) -> Judged:
         """A measure of these events, with its surprise for each node of the graph."""
@@ -163,6 +174,18 @@ class Events:
         """The time that the events cover, leaving aside stray dates such as 1970-01-01."""
         return float(self._calendar[-11] - self._calendar[10])
 
+    @cached_property
+    def cut_off(self) -> Array:
+        """For each node, from 0 to 1, how likely its life goes on beyond the export's start or end."""
+        first, last = np.full(self.num_nodes, np.inf), np.full(self.num_nodes, -np.inf)
+        for side in self.sides:
+            dated, nodes = np.where(side.time < np.inf, side.time, -np.inf), side.count > 0
+            first[nodes] = np.minimum(first, side.reduce(np.minimum, side.time))[nodes]
+            last[nodes] = np.maximum(last, side.reduce(np.maximum, dated))[nodes]
+        first, last = self.elapsed(first), self.elapsed(last)
+        gap = np.abs(last - first) / np.maximum(sum(side.count for side in self.sides) - 1, 1)
+        return np.exp(-np.minimum(first, 1 - last) / (_USUAL_GAPS * gap + _SHORT_SILENCE))
+
     def duration(self, share: float) -> float:
         """This share of the span, but no less than the times can tell apart."""
         return max(share * self.span, self.precision)
@@ -173,21 +196,10 @@ class Events:
         return np.interp(time, moments, (first + (counts - 1) / 2) / (len(self._calendar) - 1))
 
 
-def comparable_amounts(records: Records) -> Array:
-    """Each event's amount. With several currencies, it is in units of its own one's median."""
-    assert records.amount
-    if records.currency is None:
-        return records.amount.values
-    return records.amount.values / usual_amounts(records)[records.currency.codes()]
-
-
-def usual_amounts(records: Records) -> Array:
-    """Each currency's median amount, by its code. The last is for rows that state none."""
-    assert records.amount and records.currency
-    moved = (records.amount.values > 0) & records.completed()
-    medians = (
-        pd.Series(records.amount.values[moved]).groupby(records.currency.codes()[moved]).median()
-    )
-    usual = np.ones(len(records.currency.levels) + 1)
-    usual[medians.index] = medians
-    return usual
+def _largest_first_in_ties(starts: Array, time: Array, amount: Array) -> tuple[Array, Array]:
+    """Places, and those to fill them from, so that the order of a file's rows leaves no trace."""
+    follows = np.zeros(len(amount) + 1, dtype=bool)
+    follows[1:-1] = time[1:] == time[:-1] if len(time) else True
+    follows[starts] = False
+    tied = np.flatnonzero(follows[:-1] | follows[1:])
+    return tied, tied[np.lexsort((-amount[tied], np.cumsum(~follows[tied])))]

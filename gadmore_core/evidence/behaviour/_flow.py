@@ -119,7 +119,7 @@ def _episodes(
             continue
         # The more events fall into one memory, the likelier it is that some balance by chance.
         chance = max(1.0, (in_end - receipt + out_end - payment) * memory / span) ** 0.5
-        came = went = passed = came_squares = went_squares = 0.0
+        came = went = passed = came_squares = went_squares = all_came = all_went = 0.0
         now, first_receipt, first_payment = -np.inf, receipt, payment
         while payment < out_end and out_time[payment] < np.inf:
             is_receipt = receipt < in_end and in_time[receipt] <= out_time[payment]
@@ -132,17 +132,21 @@ def _episodes(
             if is_receipt:
                 amount = np.float64(in_amount[receipt])
                 if came <= _NEGLIGIBLE * amount:
-                    came = went = passed = came_squares = went_squares = 0.0
+                    came = went = passed = came_squares = went_squares = all_came = all_went = 0.0
                     first_receipt, first_payment = receipt, payment
                 came, came_squares, receipt = came + amount, came_squares + amount**2, receipt + 1
+                all_came += amount
                 continue
             amount = np.float64(out_amount[payment])
             passed += min(amount, max(came - passed, 0.0))
             went, went_squares, payment = went + amount, went_squares + amount**2, payment + 1
+            all_went += amount
             # Payments at one moment have no order, so they are judged together.
             if passed <= 0 or (payment < out_end and out_time[payment] == time):
                 continue
             balance = (passed / max(came, went)) ** _STRICTNESS / chance
+            # Spending a part of a sum slowly would otherwise balance what is left of it.
+            balance *= min(1.0, all_went / all_came) ** 2
             ways = max(came**2 / came_squares, went**2 / went_squares)
             funnel = balance * (ways - 1) * passed / (passed + large)
             for index, own in enumerate((balance * passed, funnel)):

@@ -119,7 +119,7 @@ def _several(columns: list[_Values], side: Side) -> Measure:
         name="several shared identifiers",
         value=others,
         describe=lambda node, _: (
-            f"shares more than one of {listed(values.column.name for values in columns)} with "
+            f"shares two or more identifiers ({listed(own.column.name for own in columns)}) with "
             f"{counted(others[node], 'other')}",
             None,
         ),
@@ -152,7 +152,7 @@ def _groups(columns: list[_Values], events: Events, several: Measure) -> Iterato
             name=name,
             value=value,
             describe=lambda node, _: (
-                f"is one of {size[node]:,} that shared identifiers join{how(node)}",
+                f"is in a group of {size[node]:,} that are linked by what they share{how(node)}",
                 None,
             ),
             events=lambda node: np.concatenate(
@@ -169,17 +169,21 @@ def _groups(columns: list[_Values], events: Events, several: Measure) -> Iterato
         "close-knit group",
         knit,
         np.log1p(knit * is_large),
-        lambda node: f", where each shares several with {knit[node]:.1f} others on average",
+        lambda node: (
+            f", and a member shares two or more identifiers with {knit[node]:.1f} on average"
+        ),
     )
     if events.span:
         # A spread of 1 is that of times that cover the whole export evenly.
-        first = events.elapsed(side.reduce(np.minimum, side.time))
-        mean, square = (np.bincount(group, own) / sizes for own in (first, first**2))
+        earliest = side.reduce(np.minimum, side.time)
+        is_dated = (earliest < np.inf) & (side.count > 0)
+        first, dated = events.elapsed(earliest) * is_dated, np.bincount(group, is_dated)
+        mean, square = (np.bincount(group, own) / np.maximum(dated, 1) for own in (first, first**2))
         spread = np.sqrt(12 * np.maximum(square - mean**2, 0))[group]
         yield measure(
             "group arrived together",
             spread,
-            is_large * mean[group] / (spread + _TOGETHER),
+            np.where(is_dated, is_large * mean[group] / (spread + _TOGETHER), np.nan),
             lambda node: (
                 f", and first appears{wording.period(side.events_of(node)[:1])}, much as they do"
             ),

@@ -14,6 +14,7 @@ from gadmore_core.evidence.measures import Measure
 
 _FAINT = 0.05  # Below this, an overlap is too faint to order the nodes by.
 _CHANCE_TWINS = 5  # So many nodes may have their only event on one occasion by chance.
+_ACROSS_SLOTS = 0.02  # of a moment; a slot's border does not part events that are this close
 _ALIKE_FUNDING = 0.05  # the most by which the logarithms of two funded amounts differ
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads a number over all 64 bits.
 
@@ -28,13 +29,18 @@ def in_step_measures(events: Events) -> Iterator[Measure]:
         return
     target = np.arange(events.num_nodes, dtype=np.int32).repeat(received.count)[places]
     if events.span:
-        moment = np.floor(received.time[places] / events.duration(events.settings.moment))
+        time, length = received.time[places], events.duration(events.settings.moment)
+        slot = np.floor(time / length)
         # Each node's receipts are in order of time already. Undated ones are never together.
-        is_same = (target[1:] == target[:-1]) & (moment[1:] == moment[:-1]) & (moment[1:] < np.inf)
-        yield _together("same timing", "at the same time as", events, places, is_same)
+        is_same = (slot[1:] == slot[:-1]) | (time[1:] < time[:-1] + _ACROSS_SLOTS * length)
+        is_same &= (target[1:] == target[:-1]) & (time[1:] < np.inf)
+        yield _together("same timing", "at about the same time", events, places, is_same)
     if events.usual_amount:
         order, is_same = _equal_pairs(target, received.amount[places])
-        yield _together("same values", "of the same amount as", events, places[order], is_same)
+        is_same &= received.amount[places[order[1:]]] > 0
+        if currency := events.records.currency:
+            is_same &= np.diff(currency.codes()[received.edge[places[order]]]) == 0
+        yield _together("same values", "with the same amount", events, places[order], is_same)
     yield _same_funder(events)
 
 
@@ -82,13 +88,12 @@ def _together(name: str, how: str, events: Events, places: Array, is_same: Array
 
     def describe(node: int, _: float) -> tuple[str, None]:
         others = int(overlap.company[node]) - 1
-        return (
-            f"sent {len(rows(node)):,} of its {wording.count(sent.count[node])} {how} one other "
-            f"{received.partner}, and to the same {sent.partner}"
-            + f"; {counted(others, 'other')} overlap{'s' * (others == 1)} at least half as much"
-            * (others > 0),
-            None,
+        own = f"{len(rows(node)):,} of its {wording.count(sent.count[node])}"
+        same = f"to the same {sent.partner}s as one other {received.partner}, and {how}"
+        rest = (
+            f", as it did at least half as much with {counted(others, 'other')}" if others else ""
         )
+        return f"sent {own} {same}{rest}", None
 
     strength = overlap.repeated + np.maximum(overlap.twins - _CHANCE_TWINS, 0) / _CHANCE_TWINS
     return Measure(

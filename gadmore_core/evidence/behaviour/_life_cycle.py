@@ -13,7 +13,7 @@ from gadmore_core.numerics.compiled import compiled
 
 _BRIEF = 0.005  # of all events; a shorter life is no more suspicious than this
 _UNSEEN = 0.5  # of all events; how long a life is taken to go on beyond the export
-_USUAL_GAPS = 3  # A node that is silent for so many of its own gaps has probably gone.
+_FEW_EVENTS = 3  # Having 20 events where most have 50 is no sign of anything.
 _PRIOR_MOMENTS = 1  # One event says nothing of a life, and two say little.
 _MAX_BUSY = 20  # moments; a node that has woken up is not more so after this many
 _OPENED_BEFORE = (
@@ -31,7 +31,7 @@ def life_cycle_measures(events: Events, node_columns: Sequence[Column]) -> Itera
         return np.concatenate([side.events_of(node) for side in sides])
 
     if events.records.directed:  # A throw-away account is used for one thing and little else.
-        unused = np.where(count > 0, -np.log1p(count), np.nan)
+        unused = 2 * np.where(count > 0, _FEW_EVENTS / (count + _FEW_EVENTS), np.nan)
         yield _measure(
             "hardly used",
             count,
@@ -64,8 +64,7 @@ def life_cycle_measures(events: Events, node_columns: Sequence[Column]) -> Itera
     # Moments that fall at random cover this share of the time.
     expected = (moments - 1) / (moments + 1)
     # A life that the start or the end of the export cuts off may be a long one.
-    pace = (last - first + _BRIEF) / np.maximum(moments - 1, 1)
-    unseen = _UNSEEN * np.exp(-np.minimum(first, 1 - last) / (_USUAL_GAPS * pace))
+    unseen = _UNSEEN * events.cut_off
     brevity = np.log((np.maximum(expected, 0) + _BRIEF) / (last - first + unseen + _BRIEF))
     brevity = trust * np.maximum(brevity, 0)
     yield _measure(
@@ -73,7 +72,7 @@ def life_cycle_measures(events: Events, node_columns: Sequence[Column]) -> Itera
         last - first,
         brevity,
         rows,
-        lambda node: f"was active only for {in_all(node)}",
+        lambda node: f"was active only briefly, with {in_all(node)}",
     )
     lateness = trust * np.log((1 - 1 / (moments + 2)) / (1 - first + _BRIEF))
     yield _measure(

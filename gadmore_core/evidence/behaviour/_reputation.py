@@ -7,8 +7,8 @@ import numpy as np
 from data_contracts import spelling
 from data_contracts.graph import Array
 from data_contracts.records import Column
+from data_contracts.wording import counted
 from gadmore_core.evidence.behaviour._events import Events, Side
-from gadmore_core.evidence.behaviour._wording import Wording
 from gadmore_core.evidence.measures import Measure
 
 _PRIOR_RATINGS = (
@@ -25,10 +25,10 @@ def reputation_measures(events: Events) -> Iterator[Measure]:
     given, received = events.sides[0], events.sides[-1]
     low, high = float(known.min()), float(known.max())
     z = (rating.values - known.mean(dtype=np.float64)) / known.std(dtype=np.float64)
-    yield _rated_low(received, rating, z, events.wording)
+    yield _rated_low(received, rating, z)
     if events.records.directed:
-        yield _extreme(given, rating, low, high, events.wording)
-        yield _disagreement(given, received, rating, z, events.wording)
+        yield _extreme(given, rating, low, high)
+        yield _disagreement(given, received, rating, z)
 
 
 def _sum_and_count(side: Side, per_place: Array) -> tuple[Array, Array]:
@@ -37,24 +37,24 @@ def _sum_and_count(side: Side, per_place: Array) -> tuple[Array, Array]:
     return side.sum(np.nan_to_num(per_place)), np.where(count > 0, count, np.nan)
 
 
-def _rated_low(side: Side, rating: Column, z: Array, wording: Wording) -> Measure:
+def _rated_low(side: Side, rating: Column, z: Array) -> Measure:
     total, count = _sum_and_count(side, z[side.edge])
     mean = _sum_and_count(side, rating.values[side.edge])[0] / count
     return Measure(
         name="rated low",
         value=mean,
         describe=lambda node, typical: (
-            f"{side.verb} {wording.count(int(count[node]))} with a mean {rating.name} of "
+            f"{side.verb} {counted(count[node], 'rating')} with a mean {rating.name} of "
             f"{spelling.rounded(mean[node])}",
             spelling.rounded(typical),
         ),
-        events=side.events_of,
+        events=side.events_where(~np.isnan(z[side.edge])),
         statistic=-total / (count + _PRIOR_RATINGS),
         min_spread=0.25,
     )
 
 
-def _extreme(side: Side, rating: Column, low: float, high: float, wording: Wording) -> Measure:
+def _extreme(side: Side, rating: Column, low: float, high: float) -> Measure:
     """Nearly always the same end of the scale, as a paid reviewer gives."""
     values = rating.values[side.edge]
     count = _sum_and_count(side, values)[1]
@@ -65,28 +65,29 @@ def _extreme(side: Side, rating: Column, low: float, high: float, wording: Wordi
 
     def describe(node: int, typical: float) -> tuple[str, str]:
         end = spelling.number(high if at_high[node] >= at_low[node] else low)
-        own = f"gave {rating.name} {end} in {most[node]:,.0f} of {wording.count(int(count[node]))}"
+        own = f"gave {rating.name} {end} in {most[node]:,.0f} of {counted(count[node], 'rating')}"
         return own, spelling.share(typical)
 
     return Measure(
         name="extreme ratings",
         value=most / count,
         describe=describe,
-        events=side.events_of,
+        events=side.events_where(~np.isnan(values)),
         statistic=np.log1p(odds),
         min_spread=0.3,
     )
 
 
-def _disagreement(
-    given: Side, received: Side, rating: Column, z: Array, wording: Wording
-) -> Measure:
+def _disagreement(given: Side, received: Side, rating: Column, z: Array) -> Measure:
     """How far a node's ratings lie from what the others gave the same targets."""
     totals, counts = (
         np.append(part, np.nan) for part in _sum_and_count(received, z[received.edge])
     )
-    own, others = z[given.edge], counts[given.other] - 1
-    gaps = np.abs(own - (totals[given.other] - own) / np.where(others > 0, others, np.nan))
+    own, rater = z[given.edge], np.arange(len(given.count)).repeat(given.count)
+    pair = np.unique(rater << 32 | given.other + 1, return_inverse=True)[1]
+    others = counts[given.other] - np.bincount(pair, ~np.isnan(own))[pair]
+    theirs = totals[given.other] - np.bincount(pair, np.nan_to_num(own))[pair]
+    gaps = np.abs(own - theirs / np.where(others > 0, others, np.nan))
     total, count = _sum_and_count(given, gaps)
     usual = np.nansum(total) / max(np.nansum(count), 1)
     mean = total / count * np.nanstd(rating.values, dtype=np.float64)
@@ -95,10 +96,10 @@ def _disagreement(
         value=mean,
         describe=lambda node, typical: (
             f"differs from other raters by {spelling.rounded(mean[node])} on average over "
-            f"{wording.count(int(count[node]))}",
+            f"{counted(count[node], 'rating')}",
             spelling.rounded(typical),
         ),
-        events=given.events_of,
+        events=given.events_where(~np.isnan(gaps)),
         statistic=(total + 2 * _PRIOR_RATINGS * usual) / (count + 2 * _PRIOR_RATINGS),
         min_spread=0.25,
     )

@@ -108,10 +108,11 @@ def _returns(
             sums[other, 0] = sums[other, 1] = sums[other, 2] = sums[other, 3] = 0
             if other < 0:
                 continue
-            both_ways = min(came, irregular) * (1 - is_shop[other]) * (1 - is_shop[node])
+            both_ways = min(came, irregular) * (1 - is_shop[other])
             for index, own in enumerate((both_ways, unearned)):
                 totals[index, node] += own
                 if own > largest[index]:
                     largest[index], partners[index, node] = own, other
         totals[1, node] -= min(_ONE_OFF * single, totals[1, node])
+        totals[:, node] *= 1 - is_shop[node]  # Shops buy from each other, and give refunds.
     return totals, partners

@@ -38,6 +38,7 @@ def routine_of(starts: Array, other: Array, time: Array, amount: Array) -> Array
             before, latest[other[event]] = latest[other[event]], event
             earlier[event] = before
             payees += before < first
+            nearer = 0.0  # A like payment in between shows that the period is no month.
             for step in range(_LOOK_BACK):
                 if before < first or time[event] == np.inf:
                     break
@@ -51,10 +52,9 @@ def routine_of(starts: Array, other: Array, time: Array, amount: Array) -> Array
                 monthly = _taper(late, _MONTHLY_LATENESS)
                 low, high = min(amount[event], amount[before]), max(amount[event], amount[before])
                 change = (high - low) / max(low, 1e-300)
-                sure = max(
-                    weekly * _taper(change, _WEEKLY_CHANGE),
-                    monthly * _taper(change, _MONTHLY_CHANGE),
-                )
+                alike = _taper(change, _MONTHLY_CHANGE)
+                sure = max(weekly * _taper(change, _WEEKLY_CHANGE), monthly * alike * (1 - nearer))
+                nearer = max(nearer, alike * (days >= 1))
                 for one in (event, np.int64(before)):
                     routine[one] = max(routine[one], sure)
                     punctual[one] = max(punctual[one], max(weekly, monthly) * (step == 0))

@@ -32,7 +32,13 @@ def split_sum_measures(events: Events) -> Iterator[Measure]:
     ascending, alike = np.sort(events.amount[events.amount > 0]), events.settings.alike_amounts
     least = ascending[int(events.settings.large_amount * len(ascending))]
     for side in events.sides:
-        large = _large(events, side, ascending[ascending.searchsorted(least) :], len(ascending))
+        # The amounts just below the large ones tell whether a run of those stands out.
+        large = _large(
+            events, side, ascending[ascending.searchsorted(least * alike**2) :], len(ascending)
+        )
+        large.rarity[:] *= (
+            large.rarity >= -np.log(1 - ascending.searchsorted(least) / len(ascending)) - 1e-9
+        )
         # A run reaches up to one of its own amounts, or to the next round number.
         yield _run("alike amounts", events, side, large, [(large.amount, alike)])
         limits = [(_just_under(_LIMITS, large), alike), (_just_under(_POWERS, large), alike**3)]

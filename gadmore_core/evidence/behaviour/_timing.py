@@ -26,6 +26,9 @@ def _burst(events: Events, side: Side) -> Measure:
         for best, found in ((surprise, own), (firsts, bursts.first), (sizes, bursts.size)):
             np.copyto(best, found, where=is_better)
 
+    # All events of a newcomer lie close together, though it may be as steady as anyone.
+    surprise *= 1 - events.cut_off * sizes / np.maximum(side.count, 1)
+
     def burst(node: int) -> slice:
         return slice(firsts[node], firsts[node] + sizes[node])
 

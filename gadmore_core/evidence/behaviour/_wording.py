@@ -19,10 +19,10 @@ class Wording:
     """Each method takes positions in `records`, and speaks in the nouns and units of the export."""
 
     def __init__(self, records: Records) -> None:
-        self._records = records
+        self._records, self.noun = records, records.event_noun
 
     def count(self, count: int) -> str:
-        return counted(count, self._records.event_noun)
+        return counted(count, self.noun)
 
     def parties(self, others: Array, noun: str) -> str:
         """`others` has the counterparty of each event."""
@@ -56,8 +56,12 @@ class Wording:
         first, last = min(times), max(times)
         if column.kind != "date":
             start, end = spelling.cell(column, first), spelling.cell(column, last)
-            span = f"at {start}" if first == last else f"between {start} and {end}"
-            return f" {span} ({column.name})"
+            span = (
+                f"at {column.name} {start}"
+                if first == last
+                else f"between {column.name} {start} and {end}"
+            )
+            return f" {span}"
         return f" {_between(column.moment(first), column.moment(last))}"
 
 

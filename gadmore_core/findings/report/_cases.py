@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from data_contracts import spelling
+from data_contracts.currencies import comparable_amounts
 from data_contracts.graph import Array, Graph
 from data_contracts.records import NOBODY, Records
-from gadmore_core.evidence.behaviour import comparable_amounts
 from gadmore_core.findings.report._picture import Picture, picture_of, picture_of_sharing
 from gadmore_core.findings.report._shared import SharedValues
 

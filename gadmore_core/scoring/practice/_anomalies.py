@@ -138,7 +138,7 @@ ANOMALY_KINDS = {
     "stars": AnomalyKind(_stars, 0.5, 0.5, 1),
     "bridges": AnomalyKind(_bridges, 1, 1, 1),
     "drifters": AnomalyKind(_drifters, 1.5, 1.5, 1),
-    "lookalikes": AnomalyKind(_lookalikes, 0.1, 0.5),
+    "lookalikes": AnomalyKind(_lookalikes, 0.1, 0.35),
     "followers": AnomalyKind(_followers, 0.1, 0.1, 3),
     "swapped_attributes": AnomalyKind(_swapped_attributes, 10, 2),
     "shifted_attributes": AnomalyKind(_shifted_attributes, 0.5, 2),

@@ -12,7 +12,7 @@ def bank(world: World, size: int) -> None:
     """People with salaries, rent, households and friends, among shops and a few marketplaces."""
     world.usual, world.people = world.between(10, 80), world.new_nodes(size)
     world.shops = world.new_nodes(size * world.between(0.02, 0.1))
-    _shopping(world, world.between(2, 35))
+    _shopping(world, world.between(3, 60))
     _friends(world, world.between(0.7, 6))
     for habit in (_salaries, _rent, _households, _marketplaces, _clubs, _large_purchases, _trips):
         if world.rng.random() < 0.8:
@@ -80,6 +80,12 @@ def _shopping(world: World, visits: float) -> None:
     who = world.repeated(np.arange(size), visits, rng.uniform(0.3, 0.9))
     skew = rng.uniform(1, 3.5)
     favourites = world.popular(np.arange(len(world.shops)), (size, world.count(3, 25)), skew)
+    # Most of a person's shops are in their own town, and some towns are small.
+    towns = world.count(1, 40)
+    town = world.popular(np.arange(towns), (size, 1), 2)
+    is_local = rng.random(favourites.shape) < rng.uniform(0.4, 0.95)
+    local = (favourites // towns * towns + town) % len(world.shops)
+    favourites = np.where(is_local, local, favourites)
     shop = favourites[who, world.popular(np.arange(favourites.shape[1]), len(who), 1.7)]
     is_new = rng.random(len(who)) < world.between(0.03, 0.6)
     shop[is_new] = world.popular(np.arange(len(world.shops)), is_new.sum(), skew)

@@ -11,7 +11,7 @@ def _values(world: World, shape: tuple[int, ...], is_hostile: bool = False) -> A
     """What a crew's events carry: one end of the scale, or amounts that are much alike."""
     low, high = world.scale
     if low == high:
-        return world.amounts(world.between(0.05, 2), shape, world.between(0.002, 0.7))
+        return world.amounts(world.between(0.05, 4), shape, world.between(0.002, 0.7))
     slip = world.rng.random(shape) < world.between(0.02, 0.3)
     return np.where(is_hostile, low + slip, high - slip)
 

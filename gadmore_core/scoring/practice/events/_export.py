@@ -5,12 +5,13 @@ from scipy import sparse, stats
 
 from data_contracts.audit import Audit
 from data_contracts.graph import Array, Graph, LabelledGraph
-from data_contracts.records import DAY, NOBODY, Column, Records
+from data_contracts.records import DAY, NOBODY, Column, Outcome, Records
 from gadmore_core.reading.roles import with_roles
 from gadmore_core.scoring.practice.events._logins import values_of_rows
-from gadmore_core.scoring.practice.events._world import World
+from gadmore_core.scoring.practice.events._world import DECLINED, ONLINE, World
 
 _START = 20_000 * DAY
+_STATUSES = ("settled", "declined")
 _CHANNELS = ("card", "transfer", "online", "cash")
 
 
@@ -28,7 +29,11 @@ def exported(world: World, crews: list[Array], has_times: bool) -> LabelledGraph
     seconds *= DAY if seconds.max() <= world.days else 1
     time = Column("time", "date", _START + seconds)
     has_amounts = not is_rated and rng.random() < (0.88 if world.is_money else 0.5)
-    others = []
+    others, failed = [], events["channel"] == DECLINED
+    events["channel"] = np.where(failed, ONLINE, events["channel"])
+    if failed.any() or (world.is_money and rng.random() < 0.1):
+        clumsiness = world.between(0.005, 0.05) * rng.lognormal(0, 0.7, world.num_nodes)
+        failed |= rng.random(len(failed)) < clumsiness[ends[0]]
     if rng.random() < 0.5 and np.ptp(events["channel"]):
         others.append(Column("channel", "category", events["channel"].astype(float), _CHANNELS))
     if rng.random() < 0.25:  # It says something of attackers half of the time.
@@ -40,6 +45,8 @@ def exported(world: World, crews: list[Array], has_times: bool) -> LabelledGraph
         amount=Column("amount", "number", events["value"].round(2) + 0.01) if has_amounts else None,
         rating=Column("rating", "number", events["value"].astype(float)) if is_rated else None,
         time=time if has_times else None,
+        status=Column("status", "category", 1.0 * failed, _STATUSES) if failed.any() else None,
+        outcomes=np.where(failed, Outcome.FAILED, Outcome.COMPLETED) if failed.any() else None,
         identifiers=tuple(
             _category(name, values) for name, values in values_of_rows(world, ends[0]).items()
         ),
@@ -62,7 +69,7 @@ def _node_table(world: World, crew: Array, ends: Array, time: Column | None) -> 
     rng, size = world.rng, len(crew)
     if rng.random() < 0.4 and not world.shows_in_attributes:
         return ()
-    is_bad, z = crew >= 0, rng.standard_normal((size, world.count(1, 10)))
+    is_bad, z = crew >= 0, rng.standard_normal((size, world.count(1, 16)))
     if rng.random() < 0.6:  # Those who deal with each other resemble each other.
         both = np.hstack([ends, ends[::-1]])[:, np.tile(ends[1] != NOBODY, 2)]
         links = sparse.csr_array((np.ones(both.shape[1]), both), (size, size)).sign()

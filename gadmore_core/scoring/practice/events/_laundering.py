@@ -3,7 +3,14 @@
 import numpy as np
 
 from data_contracts.graph import Array
-from gadmore_core.scoring.practice.events._world import CARD, CASH, ONLINE, TRANSFER, World
+from gadmore_core.scoring.practice.events._world import (
+    CARD,
+    CASH,
+    DECLINED,
+    ONLINE,
+    TRANSFER,
+    World,
+)
 
 
 def recruits(world: World, count: int, fresh: float = 0.3) -> Array:
@@ -115,11 +122,13 @@ def takeover(world: World) -> Array:
 
 
 def card_testing(world: World) -> Array:
-    """Many token payments in a hurry."""
+    """Many token payments in a hurry, most of which may be declined."""
     node, count, (start, length) = recruits(world, 1), world.count(6, 40), world.spell(0.0003, 0.01)
     shops = world.some(world.some(world.shops, world.count(1, 12)), count)
     days = start + length * world.rng.random(count)
-    world.add(node, shops, world.amounts(0.03, count, 0.5), days, ONLINE)
+    is_declined = world.rng.random(count) < world.rng.choice((0, 0.7, 0.9, 1))
+    channel = np.where(is_declined, DECLINED, ONLINE)
+    world.add(node, shops, world.amounts(0.03, count, 0.5), days, channel)
     return node
 
 

@@ -31,6 +31,13 @@ def logins(world: World, size: int) -> None:
             values = rng.integers(_VALUES, size=1 + len(users) // world.count(fewest, most))
             held.append((users, world.popular(values, len(users), 1.5)))
         world.identifiers[name] = held
+    # The visitors of a library share both its address and its few computers, now and then.
+    for _ in range(rng.choice((0, 2, 6))):
+        visitors = world.some(people, world.count(8, 50))
+        for name, count in (("address", 1), ("device", world.count(1, 5))):
+            held = world.identifiers[name]
+            values = world.some(rng.integers(_VALUES, size=count), len(visitors))
+            held += [(visitors, values), (visitors, held[0][1][visitors])]
 
 
 def _use(world: World, nodes: Array, mean: float, churn: float) -> None:

@@ -36,7 +36,7 @@ _LAUNDERING: dict[_Attack, float] = {
 }
 _CARD_FRAUD: dict[_Attack, float] = {
     _money.takeover: 3,
-    _money.card_testing: 0.7,
+    _money.card_testing: 1.2,
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
 }
@@ -53,7 +53,7 @@ WORLDS = {
         6,
         0.92,
         0.1,
-        _LAUNDERING | _CARD_FRAUD | {_money.scam: 0.7, _crews.sybils: 0.7},
+        _LAUNDERING | _CARD_FRAUD | {_money.scam: 0.5, _crews.sybils: 0.4},
     ),
     "transfers": WorldKind(_banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3}),
     "cards": WorldKind(
@@ -74,7 +74,7 @@ WORLDS = {
     "visits": WorldKind(
         _communities.visits, 3, 0.4, 0.5, _ABUSE | {_crews.cartel: 3, _crews.shared_hosts: 1}
     ),
-    "logins": WorldKind(_logins.logins, 1.5, 0.7, 0.1, {_logins.farm: 1}),
+    "logins": WorldKind(_logins.logins, 2, 0.7, 0.1, {_logins.farm: 1}),
 }
 
 

@@ -8,6 +8,7 @@ from data_contracts.graph import Array
 from gadmore_core.scoring.practice._sampling import log_uniform
 
 CARD, TRANSFER, ONLINE, CASH = range(4)  # the channels of an event
+DECLINED = 4  # in place of a channel, for an online payment that failed
 FIELDS = ("source", "target", "value", "day", "channel")
 
 

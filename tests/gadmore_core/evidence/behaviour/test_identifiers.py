@@ -50,7 +50,7 @@ def test_a_farm_stands_out_among_couples_and_a_carrier(seen, signal):
 def test_the_phrases_count_the_others(seen):
     assert seen.phrase("shared device", "farm3") == "shares device emulator with 7 others"
     assert seen.phrase("several shared identifiers", "farm3").endswith("with 7 others")
-    assert "one of 8 " in seen.phrase("identifier group", "farm3")
+    assert "a group of 8 " in seen.phrase("identifier group", "farm3")
 
 
 def test_a_carriers_address_joins_nobody(seen):

@@ -76,7 +76,7 @@ def test_other_columns_are_described_in_the_users_words():
         "has a mean floor of 3.40 over 10 links received, against 2 for a typical product"
     )
     assert seen.phrase("partners received", "p") == (
-        "received from 2 users, against 1 for a typical product"
+        "received links from 2 users, against 1 for a typical product"
     )
 
 
