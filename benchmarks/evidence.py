@@ -1,28 +1,35 @@
-"""What each kind of evidence adds to gadmore-plus, and how far the detector carries over.
+"""What the bundled detector finds on real graphs, and what each kind of evidence adds.
 
-    GADMORE_DATA_MIRROR=FOLDER python -m benchmarks.evidence
+    GADMORE_DATA_MIRROR=FOLDER python -m benchmarks.evidence [EXPORTS]
 
-It rebuilds the bundled detector's practice tasks, and retrains its combiner for each row. That
-takes about seven minutes. No label of a real graph is used for training.
+`EXPORTS` has a subfolder for each labelled export, as `gadmore benchmark --suite` takes them.
 """
 
-import copy
-from collections.abc import Iterator
+import argparse
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import cast
+from pathlib import Path
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy import stats
 
-from benchmarks.graphs import SOURCES, TARGETS, read
+from benchmarks.graphs import TARGETS, read
 from benchmarks.tables import percent, print_table
 from data_contracts.graph import Array, Graph, LabelledGraph
-from gadmore_core.evidence import KINDS, SIGNALS, EvidenceTable
+from gadmore_core.evaluation.cases import Cases, cases_in, every_node_judged
+from gadmore_core.evidence import (
+    KINDS,
+    RECONSTRUCTION_SIGNAL,
+    EvidenceTable,
+    reconstruction_signal,
+)
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.gadmore_plus import GadMorePlus
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
-from gadmore_core.scoring import TaskSample, weigh
-from gadmore_core.scoring.practice import ANOMALY_KINDS, inject_anomalies, plant, subgraph
+from gadmore_core.reading import read_graph, read_labels
+from gadmore_core.scoring import weigh
+from gadmore_core.scoring.practice import ANOMALY_KINDS, plant, subgraph
 
 _INJECTED = ("injamazon", "pubmed", "flickr")
 _ORGANIC = ("reddit", "yelpchi", "tolokers", "books")
@@ -32,25 +39,39 @@ _DRAWS = 3
 Cell = tuple[str, str, float]
 
 
-def main() -> None:
-    method = cast(GadMorePlus, load_model(BUNDLED_WEIGHTS))
-    graphs = {name: read(name) for name in TARGETS + _INJECTED + _ORGANIC}
-    tables = {name: _evidence(method, labelled.graph) for name, labelled in graphs.items()}
-    scores = {name: _scores(method, graph) for name, graph in tables.items()}
-    print_table(
-        (name, metric, value)
-        for name in graphs
-        for metric, value in percent(scores[name], graphs[name].labels).items()
-    )
-    agreement = [_agreement_when_relabelled(method, graphs[n].graph, scores[n]) for n in graphs]
-    print(f"\nLowest Spearman correlation after relabelling the nodes: {min(agreement):.6f}")
+class _Measured(NamedTuple):
+    graph: Graph
+    cases: Cases
+    evidence: EvidenceTable
 
-    hosts = {name: _without_anomalies(graphs[name]) for name in _HOSTS}
-    print_table(_fresh_injections(method, hosts))
-    sources = [method.prepare(AnalysedGraph(graphs[name].graph)) for name in SOURCES]
-    practice = list(method.practise(sources, seed=0))
-    print_table(_ablations(method, [sample for sample, _ in practice], graphs, tables))
-    print_table(_kinds_left_out(method, practice, hosts))
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("exports", type=Path, nargs="?")
+    folder, method = parser.parse_args().exports, cast(GadMorePlus, load_model(BUNDLED_WEIGHTS))
+    if folder:
+        exports = {own.name: _export(method, own) for own in sorted(folder.iterdir())}
+        print_table(_figures(method, exports))
+        print_table([*_ablations(method, exports), *_error_on_measures(method, exports)], mean=True)
+
+    labelled = {name: read(name) for name in TARGETS + _INJECTED + _ORGANIC}
+    graphs = {
+        name: _Measured(own.graph, every_node_judged(own.labels), _evidence(method, own.graph))
+        for name, own in labelled.items()
+    }
+    print_table(_figures(method, graphs))
+    for names in (TARGETS, _ORGANIC):
+        print_table(_ablations(method, {name: graphs[name] for name in names}), mean=True)
+    agreement = min(_agreement_when_relabelled(method, own) for own in graphs.values())
+    print(f"\nLowest Spearman correlation after relabelling the nodes: {agreement:.6f}")
+    print_table(_planted_kinds(method, {name: labelled[name] for name in _HOSTS}), mean=True)
+
+
+def _export(method: GadMorePlus, folder: Path) -> _Measured:
+    nodes = folder / "nodes.csv"
+    graph = read_graph(folder / "edges.csv", nodes if nodes.exists() else None)
+    cases = cases_in(read_labels(folder / "labels.csv"), graph.node_ids)
+    return _Measured(graph, cases, _evidence(method, graph))
 
 
 def _evidence(method: GadMorePlus, graph: Graph) -> EvidenceTable:
@@ -61,65 +82,57 @@ def _scores(method: GadMorePlus, evidence: EvidenceTable) -> Array:
     return weigh(evidence, method.combiner).scores
 
 
-def _without_anomalies(labelled: LabelledGraph) -> Graph:
-    return subgraph(labelled.graph, np.flatnonzero(~labelled.labels))
+def _judged(method: GadMorePlus, evidence: EvidenceTable, cases: Cases) -> dict[str, float]:
+    return percent(_scores(method, evidence)[cases.nodes], cases.labels)
 
 
-def _agreement_when_relabelled(method: GadMorePlus, graph: Graph, scores: Array) -> float:
-    order = np.random.default_rng(0).permutation(graph.num_nodes)
-    relabelled = _scores(method, _evidence(method, subgraph(graph, order)))
-    return stats.spearmanr(relabelled, scores[order]).statistic
+def _figures(method: GadMorePlus, graphs: Mapping[str, _Measured]) -> Iterator[Cell]:
+    for name, own in graphs.items():
+        for metric, value in _judged(method, own.evidence, own.cases).items():
+            yield name, metric, value
 
 
-def _retrained(method: GadMorePlus, samples: list[TaskSample]) -> GadMorePlus:
-    other = copy.copy(method)
-    other.fit_combiner(samples, seed=0)
-    return other
+def _ablations(method: GadMorePlus, graphs: Mapping[str, _Measured]) -> Iterator[Cell]:
+    """A kind is left out by counting every node as typical in it. The weights stay as they are."""
+    present = {signal.kind for own in graphs.values() for signal in own.evidence.signals.values()}
+    for left_out in ("nothing", *(kind for kind in KINDS if kind in present)):
+        for name, (_, cases, evidence) in graphs.items():
+            kept = {key: own for key, own in evidence.signals.items() if own.kind != left_out}
+            auroc = _judged(method, replace(evidence, signals=kept), cases)["auroc"]
+            yield f"without {left_out}", name, auroc
 
 
-def _fresh_injections(method: GadMorePlus, hosts: dict[str, Graph]) -> Iterator[Cell]:
-    for name, host in hosts.items():
-        for draw in range(_DRAWS):
-            task = inject_anomalies(host, host.num_nodes // 600, np.random.default_rng(draw))
-            scores = _scores(method, _evidence(method, task.graph))
-            yield "injected afresh", name, percent(scores, task.labels)["auroc"]
+def _error_on_measures(method: GadMorePlus, graphs: Mapping[str, _Measured]) -> Iterator[Cell]:
+    """GAD-MoRE's error when it reconstructs the measures of behaviour beside the attributes."""
+    for name, (graph, cases, evidence) in graphs.items():
+        surprise, _ = reconstruction_signal(
+            method.reconstruction.assess(AnalysedGraph(graph)).scores
+        )
+        yield (
+            "error on the measures, alone",
+            name,
+            percent(surprise[cases.nodes], cases.labels)["auroc"],
+        )
+        error = replace(evidence.signals[RECONSTRUCTION_SIGNAL], surprise=surprise)
+        swapped = replace(evidence, signals=evidence.signals | {RECONSTRUCTION_SIGNAL: error})
+        yield "error on the measures, as evidence", name, _judged(method, swapped, cases)["auroc"]
 
 
-def _ablations(
-    method: GadMorePlus,
-    samples: list[TaskSample],
-    graphs: dict[str, LabelledGraph],
-    tables: dict[str, EvidenceTable],
-) -> Iterator[Cell]:
-    for left_out in ("nothing", *KINDS):
-        kept = np.array([signal.kind != left_out for signal in SIGNALS.values()])
-        masked = [replace(sample, signals=sample.signals * kept) for sample in samples]
-        combiner = _retrained(method, masked).combiner
-        for name, graph in tables.items():
-            parts = combiner.contributions(graph.surprises(SIGNALS) * kept, graph.traits)
-            auroc = percent(parts.sum(axis=1), graphs[name].labels)["auroc"]
-            yield f"without {left_out}", "organic four" if name in _ORGANIC else name, auroc
+def _agreement_when_relabelled(method: GadMorePlus, own: _Measured) -> float:
+    order = np.random.default_rng(0).permutation(own.graph.num_nodes)
+    relabelled = _scores(method, _evidence(method, subgraph(own.graph, order)))
+    return stats.spearmanr(relabelled, _scores(method, own.evidence)[order]).statistic
 
 
-def _kinds_left_out(
-    method: GadMorePlus, practice: list[tuple[TaskSample, list[str]]], hosts: dict[str, Graph]
-) -> Iterator[Cell]:
-    for kind, definition in ANOMALY_KINDS.items():
-        if definition.odds_in_words == 0:  # the hosts are all bags of words
-            continue
-        naive = _retrained(method, [sample for sample, kinds in practice if kind not in kinds])
+def _planted_kinds(method: GadMorePlus, graphs: Mapping[str, LabelledGraph]) -> Iterator[Cell]:
+    hosts = {name: subgraph(own.graph, np.flatnonzero(~own.labels)) for name, own in graphs.items()}
+    # The hosts are all bags of words.
+    for kind in (name for name, own in ANOMALY_KINDS.items() if own.odds_in_words):
         for name, host in hosts.items():
             for draw in range(_DRAWS):
                 task = plant(host, [kind], 0.03, np.random.default_rng(draw))
-                graph = _evidence(method, task.graph)
-                left_out = percent(_scores(naive, graph), task.labels)["auroc"]
-                yield kind, name, left_out
-                yield kind, "mean", left_out
-                yield (
-                    kind,
-                    "mean, trained on it",
-                    percent(_scores(method, graph), task.labels)["auroc"],
-                )
+                scores = _scores(method, _evidence(method, task.graph))
+                yield kind, name, percent(scores, task.labels)["auroc"]
 
 
 if __name__ == "__main__":

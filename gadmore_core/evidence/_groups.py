@@ -7,6 +7,7 @@ from gadmore_core.evidence._blocks import block_strength
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._likeness import Likeness, unexplained
 from gadmore_core.evidence._links import Links
+from gadmore_core.evidence._regions import remoteness
 from gadmore_core.numerics.compiled import compiled
 from gadmore_core.numerics.parallel import both, filled
 
@@ -24,13 +25,20 @@ def group_signals(edges: Edges, likeness: Likeness) -> dict[str, Array]:
         lambda: _ring_strength(closed, foreign, strictness=2),
         lambda: _ring_strength(closed, unlike[is_closed], strictness=1),
     )
+    scattered = _scattered_ring(closed, unlike[is_closed] * remoteness(edges))
     # Edges in triangles are left to the ring signals.
     filled(unlike, lambda at: unlike[at] / (1 + edges.triangles[at] / 2))
     return {
         "tight_ring": np.log(0.03 + tight),
         "loose_ring": np.log(0.3 + loose),
+        "scattered_ring": np.log(0.15 + scattered),
         "block": np.log1p(block_strength(edges, unlike)),
     }
+
+
+def _scattered_ring(closed: Links, weight: Array) -> Array:
+    """The triangles that a node has among remote nodes, for each of its remote neighbours."""
+    return closed.sum_at_nodes(weight * closed.support(weight)) / (1 + closed.sum_at_nodes(weight))
 
 
 def _unexpected(links: Links, degree: Array, likeness: Array) -> Array:

@@ -53,6 +53,7 @@ def overlap_of(
     budget = max(settings.min_steps, settings.steps_per_link * items.nnz)
     is_affordable = _steps_by_price(items.indptr, items.indices, cost).cumsum() <= budget
     limit = 2.0 ** (is_affordable.sum() / _BINS_PER_DOUBLING)
+    total = int(sizes.sum())
     found = Overlap(*np.zeros((2, num_nodes), np.float32), *np.zeros((2, num_nodes), np.int32))
     # What the walk needs of an item is side by side, so that it takes one trip to memory.
     by_item = np.column_stack([holders.indptr[:-1], cost, weight]).astype(np.int32)
@@ -61,7 +62,7 @@ def overlap_of(
         shared, reached = np.zeros((num_nodes, 2), np.int32), np.empty(num_nodes + 1, np.int32)
         shared[:, 1] = sizes
         links = (items.indptr, items.indices, by_item, holders.indices)
-        _walk(nodes.start, nodes.stop, *links, limit, shared, reached, *found)
+        _walk(nodes.start, nodes.stop, *links, limit, total, shared, reached, *found)
 
     over_blocks(walk, num_nodes, width=256, min_rows=1 + num_nodes // _NUM_BLOCKS)
     return found
@@ -90,6 +91,7 @@ def _walk(
     by_item: Array,
     holder: Array,
     limit: float,
+    total: int,
     shared: Array,
     reached: Array,
     twins: Array,
@@ -121,7 +123,7 @@ def _walk(
         for index in range(count):
             other = np.uint32(reached[index])
             both, shared[other, 0] = shared[other, 0] / _UNIT, 0
-            both = max(both - _CHANCE * popularity * shared[other, 1] / len(holder), 0.0)
+            both = max(both - _CHANCE * popularity * shared[other, 1] / total, 0.0)
             share = both / (shared[node, 1] + shared[other, 1] - both)
             jaccard[index] = share
             cubes += share**3

@@ -43,6 +43,7 @@ SIGNALS = {
     "block": SignalDefinition("groups", 0.25, np.expm1),
     "degree": SignalDefinition("connectivity", in_units=np.expm1),
     "degree_among_neighbours": SignalDefinition("connectivity", in_units=np.exp),
+    "scattered_ring": SignalDefinition("groups", 0.2, lambda logs: np.exp(logs) - 0.15),
     "near_copies": SignalDefinition("lockstep", 0.25, np.expm1),
     "like_second_neighbours": SignalDefinition("lockstep", 0.25, lambda logs: 1.05 - np.exp(-logs)),
 }

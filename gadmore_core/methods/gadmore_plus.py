@@ -60,7 +60,7 @@ _MAX_NODES_AT_ONCE = 250_000
 
 @dataclass(frozen=True, kw_only=True)
 class GadMorePlusSettings(Settings):
-    num_tasks: int = bounded(2000, 1, 1_000_000)
+    num_tasks: int = bounded(2400, 1, 1_000_000)
     reconstruction: GadMoreSettings = _NARROW
     evidence: EvidenceSettings = field(default_factory=EvidenceSettings)
     # Model files and users' settings know the combiner as the router.

@@ -1,4 +1,8 @@
-"""What users stored with an earlier release opens whole, and gives the same scores."""
+"""What users stored with an earlier release opens whole, and keeps what it learned.
+
+A graph of links and attributes gets the scores that it had. An export has more evidence today, so
+its scores differ, and must find its planted accounts at least as well.
+"""
 
 import json
 import shutil
@@ -15,7 +19,8 @@ from data_contracts.storage.manifests import RunManifest
 from data_contracts.storage.tables import COSTS, RESULTS, SCORES, SUMMARY
 from flows.scoring.models import open_detector
 from flows.tracking import start_run
-from gadmore_core import read_graph
+from gadmore_core import Detector, read_graph
+from gadmore_core.evaluation.metrics import detection_metrics
 from tests.support import EXAMPLE
 
 RELEASE = Path(__file__).parent / "0.1.0"
@@ -34,14 +39,18 @@ def store(home):
     return MlflowClient(f"sqlite:///{home}/mlflow.db", f"sqlite:///{home}/mlflow.db")
 
 
-def assert_ranks_as_it_did(scores, name):
-    stored = pd.read_parquet(RELEASE / "rankings" / f"{name}.parquet").set_index("node_id")
-    found = scores.set_index("node_id").loc[stored.index]
-    assert len(scores) == len(stored) and set(stored) <= set(found)
-    assert found["score"].tolist() == pytest.approx(stored["score"].tolist(), rel=1e-3, abs=1e-3)
+def assert_ranks_no_worse(scores, name):
+    stored = pd.read_parquet(RELEASE / "rankings" / f"{name}.parquet")
+    assert set(scores["node_id"]) == set(stored["node_id"]) and set(stored) <= set(scores)
+    truth = pd.read_csv(EXAMPLE[0].with_name("truth.csv"), dtype=str)["account"]
+    now, then = (
+        detection_metrics(own["score"].to_numpy(), own["node_id"].isin(truth).to_numpy())
+        for own in (scores, stored)
+    )
+    assert now["auroc"] >= then["auroc"] and now["auprc"] >= then["auprc"]
 
 
-@pytest.mark.parametrize(
+MODELS = pytest.mark.parametrize(
     ("model", "ranking"),
     [
         (CHAMPION, "champion"),
@@ -50,18 +59,41 @@ def assert_ranks_as_it_did(scores, name):
     ],
     ids=["registry", "run", "file"],
 )
-def test_a_stored_model_gives_each_node_its_stored_score(store, model, ranking):
-    assert_ranks_as_it_did(open_detector(str(model)).score(read_graph(*EXAMPLE)), ranking)
+
+
+@MODELS
+def test_a_stored_model_gives_each_node_of_a_matrix_its_stored_score(store, model, ranking):
+    stored = pd.read_parquet(RELEASE / "rankings" / f"{ranking}-matrix.parquet").set_index(
+        "node_id"
+    )
+    found = open_detector(str(model)).score(RELEASE / "matrix.npz").set_index("node_id")
+    for column in ("score", "flagged", *stored.loc[:, "group_id":].columns[1:]):
+        assert found[column][stored.index].tolist() == pytest.approx(
+            stored[column].tolist(), rel=1e-3, abs=1e-3
+        )
+
+
+@MODELS
+def test_a_stored_model_ranks_an_export_no_worse(store, model, ranking):
+    assert_ranks_no_worse(open_detector(str(model)).score(read_graph(*EXAMPLE)), ranking)
+
+
+def test_a_migrated_model_is_not_the_bundled_one_and_survives_saving(store, tmp_path):
+    migrated, graph = open_detector(CHAMPION), read_graph(*EXAMPLE)
+    migrated.save(tmp_path / "model.safetensors")
+    again = Detector.load(tmp_path / "model.safetensors")
+    pd.testing.assert_frame_equal(again.score(graph), migrated.score(graph))
+    assert not migrated.score(graph)["score"].equals(Detector.pretrained().score(graph)["score"])
 
 
 def test_the_registered_model_is_served_by_its_own_stored_loader(store, home):
     model = pyfunc.load_model(str(home / "artifacts" / RETRAIN_RUN / "artifacts" / "model"))
     edges, nodes = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in EXAMPLE)
-    assert_ranks_as_it_did(model.predict({"edges": edges, "nodes": nodes}), "champion")
+    assert_ranks_no_worse(model.predict({"edges": edges, "nodes": nodes}), "champion")
     body = json.dumps({"inputs": {"edges": edges.to_dict("list"), "nodes": nodes.to_dict("list")}})
     schema = model.metadata.get_input_schema()
     answer = scoring_server.invocations(body, "application/json", model, schema).response
-    assert_ranks_as_it_did(pd.DataFrame(json.loads(answer)["predictions"]), "champion")
+    assert_ranks_no_worse(pd.DataFrame(json.loads(answer)["predictions"]), "champion")
 
 
 def test_new_runs_join_the_stored_ones(store):

@@ -18,7 +18,7 @@ from gadmore_core.features import Peers
 from gadmore_core.numerics.parallel import both, in_parallel
 
 HOUR = 3600
-# A node has probably gone once it is silent for so many of its own gaps, and this share of the time.
+# A node has probably gone once it is silent for so many of its own gaps and this share of time.
 _USUAL_GAPS, _SHORT_SILENCE = 5, 0.03
 _TIME_QUANTILES = np.linspace(0, 1, 1001)
 
@@ -176,7 +176,7 @@ class Events:
 
     @cached_property
     def cut_off(self) -> Array:
-        """For each node, from 0 to 1, how likely its life goes on beyond the export's start or end."""
+        """For each node, from 0 to 1, how likely its life reaches beyond the export."""
         first, last = np.full(self.num_nodes, np.inf), np.full(self.num_nodes, -np.inf)
         for side in self.sides:
             dated, nodes = np.where(side.time < np.inf, side.time, -np.inf), side.count > 0

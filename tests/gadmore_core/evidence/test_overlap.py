@@ -11,9 +11,12 @@ from tests.gadmore_core.evidence.observed import crowd
 from tests.support import graph_of_rows
 
 
-def overlap(held, **settings):
-    items = sparse.csr_array(np.asarray(held, dtype=bool))
-    return overlap_of(items, items.T.tocsr(), np.diff(items.indptr), EvidenceSettings(**settings))
+def overlap(held, others=10**9, **settings):
+    """A last node has `others` unshared items. So many leave chance no part in any overlap."""
+    items = sparse.csr_array(np.vstack([held, np.zeros(len(held[0]))]).astype(bool))
+    sizes = np.append(np.diff(items.indptr)[:-1], others)
+    found = overlap_of(items, items.T.tocsr(), sizes, EvidenceSettings(**settings))
+    return type(found)(*(field[:-1] for field in found))
 
 
 def brute_force(held, weight=1.0):
@@ -42,6 +45,12 @@ def test_it_agrees_with_brute_force(seed):
     assert (
         found.company.tolist() == ((jaccard > 0) & (jaccard >= best[:, None] / 2)).sum(1).tolist()
     )
+
+
+def test_what_chance_would_share_does_not_count():
+    # Each of two items has one other holder, who has 2 of 20 items: 0.2 by chance, taken twice.
+    found = overlap([[1, 1], [1, 1]], others=16, hub_size=100_000)
+    assert found.twins == pytest.approx([(1.6 / 2.4) ** 3] * 2)
 
 
 def test_a_hub_counts_half_at_the_hub_size_and_nothing_far_beyond():

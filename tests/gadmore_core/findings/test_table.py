@@ -8,6 +8,7 @@ from benchmarks.exports import payments_export
 from gadmore_core import Detector, Graph, UserError, read_graph
 from gadmore_core.findings import flag_line
 from gadmore_core.findings._reasons import SUMMARIES
+from gadmore_core.scoring.assessment import Assessment
 from tests.support import QUICK, graph_of_rows, planted_graph
 
 PAYMENTS, ACCOUNTS, TRUTH = payments_export(5000, seed=7)
@@ -28,14 +29,16 @@ def planted(kind):
     return TRUTH["account"][TRUTH["kind"] == kind]
 
 
-def test_the_flag_line_is_four_mean_deviations_above_the_median():
-    assert flag_line(np.array([0.0, 1, 1, 1, 5])) == 1 + 4 * 1
+def test_the_flag_line_is_the_models_margin_or_four_mean_deviations_above_the_median():
+    scores = np.array([0.0, 1, 1, 1, 5])
+    assert flag_line(Assessment(scores, flag_margin=2.5)) == 1 + 2.5
+    assert flag_line(Assessment(scores)) == 1 + 4 * 1
 
 
-def test_planted_accounts_lead_and_the_parts_add_up(scores):
+def test_planted_accounts_lead_and_the_parts_add_up(detector, scores):
     assert scores.index[: len(TRUTH)].isin(TRUTH["account"]).mean() > 0.7
     np.testing.assert_allclose(scores.loc[:, "reconstruction":].sum(axis=1), scores["score"])
-    assert scores["flagged"].equals(scores["score"] > flag_line(scores["score"].to_numpy()))
+    assert scores["flagged"].equals(scores["score"] > flag_line(detector.examine(GRAPH).assessment))
     assert scores["percentile"].iloc[[0, -1]].tolist() == [100, 100 / len(scores)]
 
 
@@ -67,12 +70,12 @@ def test_the_figures_in_reasons_are_those_of_the_tables(scores):
     for node, reason in scores["reason"][:1000].items():
         sent, received = (PAYMENTS[PAYMENTS[end] == node] for end in ("sender", "receiver"))
         facts = {
-            r"([\d,]+) neighbours, typical": len({*sent["receiver"], *received["sender"]}),
-            r"total amount sent ([\d,.]+), typical": sent["amount"].sum(),
-            r"largest amount received ([\d,.]+), typical": received["amount"].max(),
+            r"Has ([\d,]+) neighbours, against": len({*sent["receiver"], *received["sender"]}),
+            r"Sent ([\d,.]+) in \d+ payments, against": sent["amount"].sum(),
+            r"Has only (\d+) payments?\.": len(sent) + len(received),
         }
         for pattern, expected in facts.items():
-            if found := re.search(f"(?:^|; ){pattern}", reason):
+            if found := re.search(pattern, reason):
                 assert float(found[1].replace(",", "")) == pytest.approx(expected, abs=0.51)
                 checked.add(pattern)
     assert len(checked) == len(facts)
@@ -80,9 +83,14 @@ def test_the_figures_in_reasons_are_those_of_the_tables(scores):
 
 def test_a_reason_starts_with_the_largest_part(scores):
     leading = scores.loc[:, "reconstruction":].idxmax(axis=1)
-    for kind, words in {"flow": "sent on|in a c", "groups": "group|among its|shares"}.items():
+    for kind, words in {
+        "flow": "then sent|in a c|passing on|paid it|on a route",
+        "groups": "group|among its|Shares",
+    }.items():
         reasons = scores["reason"][:200][leading[:200] == kind]
-        assert len(reasons) and reasons.str.split("; ").str[0].str.contains(words).all()
+        assert (
+            len(reasons) and reasons.str.split(". ", regex=False).str[0].str.contains(words).all()
+        )
     middle = slice(1000, 2000)
     assert scores["reason"][middle].tolist() == leading[middle].map(SUMMARIES).tolist()
     assert scores["reason"].iloc[-1] == "nothing unusual"
@@ -92,18 +100,20 @@ def test_an_odd_attribute_is_named_with_its_value(detector):
     accounts = ACCOUNTS.assign(income=np.random.default_rng(0).integers(100, 200, len(ACCOUNTS)))
     accounts.loc[17, "income"] = 950_000
     scores = detector.score(read_graph(PAYMENTS, accounts)).set_index("node_id")
-    assert re.match(r"income 950,000, typical 1\d\d", scores["reason"][accounts["account"][17]])
+    assert re.match(r"Has income 950,000, against 1\d\d", scores["reason"][accounts["account"][17]])
 
 
-def test_a_peer_group_excuses_shops_and_exposes_a_person_who_acts_like_one(detector, scores):
+def test_shops_are_excused_unasked_and_a_peer_group_exposes_a_person_who_acts_like_one(
+    detector, scores
+):
     shops = ACCOUNTS["account"][ACCOUNTS["type"] == "shop"]
     disguised = PAYMENTS["receiver"].value_counts().index[30]
     accounts = ACCOUNTS.copy()
     accounts.loc[accounts["account"] == disguised, "type"] = "personal"
     among = detector.score(read_graph(PAYMENTS, accounts, peer_group="type")).set_index("node_id")
-    assert among["flagged"][shops].sum() < scores["flagged"][shops].sum() / 2
+    assert max(own["flagged"][shops].mean() for own in (scores, among)) < 0.05
     assert among["flagged"][disguised] and among["rank"][disguised] < scores["rank"][disguised]
-    assert "typical for personal" in among["reason"][disguised]
+    assert "for a typical account of type personal" in among["reason"][disguised]
 
 
 def test_the_two_sides_of_a_purchase_graph_are_judged_apart(detector):
@@ -146,7 +156,7 @@ def test_the_papers_model_takes_tables_too():
     detector = Detector.train([PAYMENTS[:2000]], method="gadmore", settings=QUICK)
     scores = detector.score(PAYMENTS[2000:4000])
     assert scores["score"].nunique() > 100
-    assert scores["reason"][0] == SUMMARIES["whole"]
+    assert scores["reason"][0] == "Scores high under a model that cannot say why."
 
 
 RING = [(f"n{node}", f"n{(node + 1) % 40}") for node in range(40)]

@@ -7,7 +7,6 @@ from pandas.testing import assert_frame_equal
 
 from gadmore_core import Detector, Graph
 from gadmore_core.evaluation.metrics import detection_metrics
-from gadmore_core.evidence import KINDS
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
 from gadmore_core.methods.registry import create_method
@@ -91,8 +90,8 @@ def test_the_largest_part_of_a_score_names_the_cause(detector, evidence):
     else:  # the direction that the neighbours share, much farther out
         x[odd] *= 5
     scores = detector.score(Graph(x=x, edge_index=edge_index)).set_index("node_id")
-    np.testing.assert_allclose(scores[list(KINDS)].sum(axis=1), scores["score"])
-    assert scores.loc[odd, list(KINDS)].mean().idxmax() == evidence
+    np.testing.assert_allclose(scores.loc[:, "reconstruction":].sum(axis=1), scores["score"])
+    assert scores.loc[odd, "reconstruction":].mean().idxmax() == evidence
 
 
 def test_the_paper_suites_options_change_nothing():

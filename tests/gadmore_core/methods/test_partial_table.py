@@ -124,7 +124,7 @@ def test_outliers_among_the_listed_nodes_are_found_and_named(detector, share, x)
     table[odd] = 140
     found = table_of(detector, with_table(table, listed, x))
     assert found["percentile"][odd].min() > 98
-    assert found["reason"][odd].str.contains(r"c\d = 140, typical (?:99|100)").all()
+    assert found["reason"][odd].str.contains(r"c\d = 140, against (?:99|100)").all()
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_the_figures_in_reasons_count_only_listed_nodes(detector):
     country = ["Peru"] + ["Chile"] * 99 + ["Cuba"] * 100
     nodes = pd.DataFrame({"id": range(200), "country": country})
     reason = table_of(detector, read_graph(edges, nodes))["reason"][0]
-    assert "as in 0.5% of listed nodes" in reason
+    assert "as do 0.5% of listed nodes" in reason
     assert "unlike 3 of 3 listed neighbours" in reason
 
 
@@ -196,7 +196,7 @@ def test_a_partial_table_of_words_is_described_by_its_rows(detector):
     words[odd] = np.arange(300) % 2
     typical = np.sort(words[listed].sum(axis=1))[(listed.sum() - 1) // 2]
     reason = table_of(detector, with_table(words, listed, edges=graph.edge_index))["reason"][odd]
-    assert f"150 features set, typical {typical:.0f} " in reason
+    assert f"150 features set, against {typical:.0f} " in reason
 
 
 def test_labels_teach_an_attribute_that_few_nodes_have(detector):

@@ -123,10 +123,10 @@ def takeover(world: World) -> Array:
 
 def card_testing(world: World) -> Array:
     """Many token payments in a hurry, most of which may be declined."""
-    node, count, (start, length) = recruits(world, 1), world.count(6, 40), world.spell(0.0003, 0.01)
+    node, count, (start, length) = recruits(world, 1), world.count(6, 40), world.spell(0.0003, 0.05)
     shops = world.some(world.some(world.shops, world.count(1, 12)), count)
     days = start + length * world.rng.random(count)
-    is_declined = world.rng.random(count) < world.rng.choice((0, 0.7, 0.9, 1))
+    is_declined = world.rng.random(count) < world.rng.choice((0, 0.8, 1, 1))
     channel = np.where(is_declined, DECLINED, ONLINE)
     world.add(node, shops, world.amounts(0.03, count, 0.5), days, channel)
     return node

@@ -36,7 +36,7 @@ _LAUNDERING: dict[_Attack, float] = {
 }
 _CARD_FRAUD: dict[_Attack, float] = {
     _money.takeover: 3,
-    _money.card_testing: 1.2,
+    _money.card_testing: 1.8,
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
 }
@@ -44,7 +44,7 @@ _ABUSE: dict[_Attack, float] = {
     _crews.crew: 3,
     _crews.spammer: 1.5,
     _crews.hit_and_run: 1,
-    _crews.impostors: 1,
+    _crews.impostors: 1.5,
 }
 
 WORLDS = {
@@ -55,7 +55,9 @@ WORLDS = {
         0.1,
         _LAUNDERING | _CARD_FRAUD | {_money.scam: 0.5, _crews.sybils: 0.4},
     ),
-    "transfers": WorldKind(_banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3}),
+    "transfers": WorldKind(
+        _banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3, _money.card_testing: 1}
+    ),
     "cards": WorldKind(
         _banks.cards, 2, 0.95, 0.3, _CARD_FRAUD | {_money.takeover: 5, _crews.crew: 1}
     ),

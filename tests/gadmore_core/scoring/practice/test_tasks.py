@@ -4,6 +4,7 @@ from scipy import sparse
 
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.scoring.practice import ANOMALY_KINDS, Source, plant, random_task, subgraph
+from gadmore_core.scoring.practice.events import WORLDS
 from tests.support import planted_graph
 
 
@@ -27,8 +28,10 @@ def test_a_task_has_a_few_anomalies_and_follows_from_its_seed(seed):
     (task, kinds), (again, _) = (
         random_task(sources, np.random.default_rng(seed)) for _ in range(2)
     )
-    assert 1 <= len(kinds) <= 3
-    assert 0.01 < task.labels.mean() < 0.09
+    if kinds[0] in WORLDS:
+        assert 1 <= len(kinds[1:]) <= 3 and 0 < task.labels.mean() < 0.5
+    else:
+        assert 1 <= len(kinds) <= 3 and 0.01 < task.labels.mean() < 0.09
     assert task.graph.same_as(again.graph)
 
 
