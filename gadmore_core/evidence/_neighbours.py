@@ -22,6 +22,7 @@ def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str,
     in_detail = links.sum_at_nodes(detailed) * listed.inverse_count
     # Only a cosine close to 1 makes a neighbour a copy.
     copies = links.sum_at_nodes(np.square(np.square(np.maximum(2 * detailed - 1, 0))))
+    copies *= copies * listed.inverse_count  # Among very many neighbours, some are alike by chance.
     del detailed
     unit = normalise(components)
     near, cosine = listed.neighbour_mean(unit), links.dots(unit)

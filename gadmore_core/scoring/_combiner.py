@@ -40,7 +40,7 @@ class CombinerSettings(Settings):
     # Real attacks are fainter too, so this share of those in events is blended with a normal node.
     faint: float = bounded(0.3, 0.0, 1.0)
     # The share of the innocent nodes in practice tasks that score above the flag line.
-    false_alarms: float = bounded(0.002, 1e-6, 0.5)
+    false_alarms: float = bounded(0.003, 1e-6, 0.5)
 
 
 class Member(nn.Module):

@@ -122,7 +122,22 @@ def swindler(world: World) -> Array:
     return node
 
 
+def _disguised(world: World, how: str, count: int) -> Array:
+    nodes = recruits(world, count, fresh=0)
+    world.disguised.setdefault(how, []).append(nodes)
+    return nodes
+
+
 def impostors(world: World) -> Array:
-    """They act like anyone else, and only their own attributes give them away."""
-    world.shows_in_attributes = True
-    return recruits(world, 4, fresh=0)
+    """They act like anyone else, but their attributes all lie at one fringe."""
+    return _disguised(world, "fringe", 4)
+
+
+def misfits(world: World) -> Array:
+    """Their attributes are ordinary, but not among those whom they deal with."""
+    return _disguised(world, "misfit", 1)
+
+
+def fantasist(world: World) -> Array:
+    """One of its attributes is far beyond belief."""
+    return _disguised(world, "wild", 1)

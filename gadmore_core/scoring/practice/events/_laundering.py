@@ -189,3 +189,11 @@ def fan(world: World) -> Array:
     amounts = world.amounts(_size(world) ** 0.7, len(spokes), world.between(0.02, 0.4))
     world.add(*ends, amounts, start + length * rng.random(len(spokes)))
     return members
+
+
+def unlicensed_trader(world: World) -> Array:
+    """A personal account that is paid like a shop. Only the accounts' types show it."""
+    world.has_types, node, count = True, recruits(world, 1, 0), world.count(25, 300)
+    days = world.by_day(world.any_day(count))
+    world.add(world.some(world.people, count), node, world.amounts(1, count), days, CARD)
+    return node

@@ -36,10 +36,11 @@ _LAUNDERING: dict[_Attack, float] = {
 }
 _CARD_FRAUD: dict[_Attack, float] = {
     _money.takeover: 3,
-    _money.card_testing: 1.8,
+    _money.card_testing: 2,
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
 }
+_IN_ATTRIBUTES: dict[_Attack, float] = {_crews.misfits: 0.04, _crews.fantasist: 0.04}
 _ABUSE: dict[_Attack, float] = {
     _crews.crew: 3,
     _crews.spammer: 1.5,
@@ -53,7 +54,9 @@ WORLDS = {
         6,
         0.92,
         0.1,
-        _LAUNDERING | _CARD_FRAUD | {_money.scam: 0.5, _crews.sybils: 0.4},
+        _LAUNDERING
+        | _CARD_FRAUD
+        | {_money.scam: 0.5, _crews.sybils: 0.4, _money.unlicensed_trader: 0.7},
     ),
     "transfers": WorldKind(
         _banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3, _money.card_testing: 1}
@@ -88,8 +91,12 @@ def random_event_task(rng: np.random.Generator) -> tuple[LabelledGraph, list[str
     name = list(WORLDS)[_drawn([kind.odds for kind in WORLDS.values()], 1, rng)[0]]
     kind, world = WORLDS[name], World(rng, days=log_uniform(rng, 30, 400))
     kind.build(world, round(log_uniform(rng, 700, 2500)))
+    # Any export may have a node table, and an attack that shows nowhere else.
+    odds = kind.attacks | {
+        attack: share * sum(kind.attacks.values()) for attack, share in _IN_ATTRIBUTES.items()
+    }
     count = min(int(rng.integers(1, 4)), len(kind.attacks))
-    attacks = [list(kind.attacks)[at] for at in _drawn(list(kind.attacks.values()), count, rng)]
+    attacks = [list(odds)[at] for at in _drawn(list(odds.values()), count, rng)]
     wanted = len(world.people) * log_uniform(
         rng, *((0.08, 0.6) if rng.random() < kind.swamped else (0.002, 0.06))
     )

@@ -21,7 +21,9 @@ class World:
         self.usual = 1.0  # an everyday amount
         self.is_money, self.scale = True, (0, 0)  # `scale` is that of the ratings, if there are any
         self.identifiers: dict[str, list[tuple[Array, Array]]] = {}  # by column: holders, values
-        self.shows_in_attributes = False  # whether an attack can be seen nowhere else
+        # Attackers who can be seen only in their attributes, by how those give them away.
+        self.disguised: dict[str, list[Array]] = {}
+        self.has_types = False  # whether the user says which nodes are people
         self._batches: list[list[Array]] = []
 
     def new_nodes(self, count: float) -> Array:

@@ -18,7 +18,7 @@ def test_every_attack_shows_in_its_own_members_rows_and_changes_no_other(name):
         after = np.column_stack(list(world.events().values()))
         np.testing.assert_array_equal(after[: len(before)], before)
         is_theirs = np.isin(after[len(before) :, :2], members).any(axis=1)
-        assert is_theirs.all() and (len(is_theirs) or world.shows_in_attributes), attack.__name__
+        assert is_theirs.all() and (len(is_theirs) or world.disguised), attack.__name__
     task = exported(world, [members], has_times=True)
     assert task.labels.sum() == np.isin(np.unique(members), after[:, :2]).sum()
     assert np.isin(np.arange(task.graph.num_nodes), task.graph.event_ends).all()
