@@ -10,6 +10,8 @@ from gadmore_core.numerics.cache_lines import empty_rows
 from gadmore_core.numerics.column_statistics import means_and_spreads
 from gadmore_core.numerics.parallel import filled
 
+_MANY_COPIES = 8  # More than this add little.
+
 
 def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str, Array], Likeness]:
     """The signals, and the edges' likeness. A node with nobody to be compared with gets NaN.
@@ -22,7 +24,8 @@ def neighbour_signals(listed: ListedEdges, components: Array) -> tuple[dict[str,
     in_detail = links.sum_at_nodes(detailed) * listed.inverse_count
     # Only a cosine close to 1 makes a neighbour a copy.
     copies = links.sum_at_nodes(np.square(np.square(np.maximum(2 * detailed - 1, 0))))
-    copies *= copies * listed.inverse_count  # Among very many neighbours, some are alike by chance.
+    # Among very many neighbours some are alike by chance, so the copies must be most of them.
+    copies = (copies * listed.inverse_count) ** 2 * copies / (1 + copies / _MANY_COPIES)
     del detailed
     unit = normalise(components)
     near, cosine = listed.neighbour_mean(unit), links.dots(unit)

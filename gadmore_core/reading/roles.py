@@ -14,11 +14,11 @@ from gadmore_core.reading import names
 
 _ACROSS = 0.97  # of a two-sided graph's edges; the rest may be refunds
 _MANY = 8  # counterparties
-_ONE_WAY = (
-    3  # A shop has this many times more payers than it has payees, and than most nodes have payers.
-)
+# A shop has this many times more payers than it has payees, and than most nodes have payers.
+_ONE_WAY = 3
 _STEADY = 0.55  # The times of a shop's receipts spread at least this far, relative to all events'.
-_LIVELIHOOD = 0.4  # An employer provides this share of what its payees receive.
+_LIVELIHOOD = 0.4  # This share of an employer's payments are among their payees' largest receipts.
+_NEARLY, _WAGE = 0.8, 5  # Such a payment is nearly as large as those, and so many median amounts.
 _MAX_LEVELS = 12
 # A column gives roles if one of its values goes with this many times more or fewer events.
 _CONTRAST_IF_NAMED, _CONTRAST = 2.0, 8.0
@@ -117,11 +117,11 @@ def _pays_livelihoods(records: Records, counts: list[Array]) -> Array:
     (source, target), size = records.ends + 1, len(counts[0]) + 1
     amount = np.nan_to_num(comparable_amounts(records))
     income = np.bincount(target, amount, size)
-    # A salary comes in several payments, so the largest receipts are marked, not one alone.
+    # The mean receipt, weighted by size, is about that of the largest ones.
     typical = np.bincount(target, amount**2, size) / np.maximum(income, 1e-300)
     is_spending = np.append(False, counts[0] >= 2)
     typical[~is_spending] = np.inf
-    is_livelihood = (amount >= 0.8 * typical[target]) & (amount >= 5 * np.median(amount))
+    is_livelihood = (amount >= _NEARLY * typical[target]) & (amount >= _WAGE * np.median(amount))
     return np.bincount(source, is_livelihood, size)[1:] >= _LIVELIHOOD * np.maximum(counts[0], 1)
 
 

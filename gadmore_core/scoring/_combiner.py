@@ -31,7 +31,7 @@ class CombinerSettings(Settings):
     members: int = bounded(4, 1, 128)  # trained apart and averaged
     patterns: int = bounded(24, 1, 256)
     width: int = bounded(32, 1, 1024)
-    steps: int = bounded(3000, 10, 1_000_000)
+    steps: int = bounded(4000, 10, 1_000_000)
     learning_rate: float = bounded(0.04, 1e-6, 1.0)
     # Real graphs are less tidy than generated ones. Noise, in standard deviations, keeps the
     # combiner from relying on fine distinctions that would not carry over.

@@ -50,5 +50,5 @@ def _failures(verb: str, end: Array, failed: Array, status: Column, num_nodes: i
         describe=describe,
         events=lambda node: np.flatnonzero((end == node) & failed),
         statistic=np.log(0.1 + excess),
-        min_spread=0.25,
+        min_spread=0.15,
     )

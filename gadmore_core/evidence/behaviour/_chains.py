@@ -60,12 +60,8 @@ def _repeated(events: Events, relays: Relays) -> Measure:
 
 def _in_series(events: Events, relays: Relays) -> Measure:
     # The phrase outlives the events, so it holds only what it needs.
-    previous, source, target, wording = (
-        relays.previous,
-        events.source,
-        events.target,
-        events.wording,
-    )
+    previous, wording = relays.previous, events.wording
+    source, target = events.source, events.target
     score, hops, last = _walks(previous, relays.surprise, source, target, events.num_nodes)
 
     def chain(node: int) -> Array:
@@ -116,15 +112,10 @@ def _in_parallel(events: Events, relays: Relays) -> Measure:
     )[routes.transform("size") >= _MIN_WAYS].sort_values("route")
     by_node = pd.concat(hops.assign(node=hops[party]) for party in _PARTIES)
     best = by_node.sort_values(["surprise", "route"]).groupby("node").last()
-    score, (partner, route) = (
-        np.zeros(events.num_nodes),
-        np.full((2, events.num_nodes), -1, np.int32),
-    )
-    score[best.index], partner[best.index], route[best.index] = (
-        best["surprise"],
-        best["end"],
-        best["route"],
-    )
+    score = np.zeros(events.num_nodes)
+    partner, route = np.full((2, events.num_nodes), -1, np.int32)
+    for column, name in ((score, "surprise"), (partner, "end"), (route, "route")):
+        column[best.index] = best[name]
     numbers, pairs = hops["route"].to_numpy(), hops[["first", "second"]].to_numpy()
 
     def ways(node: int) -> Array:

@@ -19,23 +19,19 @@ _LARGE = 10  # usual amounts; a funnel of this much counts half
 
 def flow_measures(events: Events) -> Iterator[Measure]:
     """What a node passed on in its best episode, and through how many payments that ran."""
-    if not events.money_flows or not (events.sides[0].count * events.sides[1].count).any():
+    if not events.money_flows:
         return
     sent, received = events.sides
     # For each measure and node: the strength, and the episode's places on the two sides.
     strength = np.zeros((2, events.num_nodes))
     places = np.zeros((2, events.num_nodes, 4), np.int32)
+    came, went = (
+        (side.starts, side.time if events.span else np.zeros(len(side.edge)), side.irregular_amount)
+        for side in (received, sent)
+    )
+    span, large = events.span or 1.0, _LARGE * events.usual_amount
     for memory in _memories(events):
-        histories = [
-            (
-                side.starts,
-                side.time if events.span else np.zeros(len(side.edge)),
-                side.irregular_amount,
-            )
-            for side in (received, sent)
-        ]
-        large = _LARGE * events.usual_amount
-        _episodes(*histories[0], *histories[1], memory, events.span or 1.0, large, strength, places)
+        _episodes(*came, *went, memory, span, large, strength, places)
     passed = np.log1p(strength[0] / events.usual_amount)
     yield _measure("passed on", events, strength[0], passed, places[0], min_spread=0.6)
     yield _measure("funnel", events, strength[1], np.log1p(strength[1]), places[1], min_spread=0.25)
@@ -43,17 +39,11 @@ def flow_measures(events: Events) -> Iterator[Measure]:
 
 def _memories(events: Events) -> list[float]:
     """Without times, everything happens at once."""
-    return (
-        [
-            min(
-                events.duration(episodes * events.settings.episode),
-                days * DAY if events.are_dated else np.inf,
-            )
-            for episodes, days in _MEMORIES
-        ]
-        if events.span
-        else [1.0]
-    )
+    if not events.span:
+        return [1.0]
+    day = DAY if events.are_dated else np.inf
+    episode = events.settings.episode
+    return [min(events.duration(count * episode), days * day) for count, days in _MEMORIES]
 
 
 def _measure(

@@ -16,9 +16,8 @@ _UNSEEN = 0.5  # of all events; how long a life is taken to go on beyond the exp
 _FEW_EVENTS = 3  # Having 20 events where most have 50 is no sign of anything.
 _PRIOR_MOMENTS = 1  # One event says nothing of a life, and two say little.
 _MAX_BUSY = 20  # moments; a node that has woken up is not more so after this many
-_OPENED_BEFORE = (
-    0.95  # of the nodes must have a date before their first event, if it is the opening
-)
+# A date is the opening if it precedes the first event of this share of the nodes.
+_OPENED_BEFORE = 0.95
 _NEW_ACCOUNT = 7 * DAY
 
 
@@ -81,9 +80,8 @@ def life_cycle_measures(events: Events, node_columns: Sequence[Column]) -> Itera
     rate_before = (moments - since_waking + 1) / (woke + _BRIEF)
     speed_up = np.log(np.maximum(since_waking / (last - woke + 4 * _BRIEF) / rate_before, 1))
     waking = (woke - slept) * np.minimum(np.maximum(since_waking - 1, 0), _MAX_BUSY) * speed_up
-    yield _measure(
-        "woke up", woke - slept, np.log1p(waking) + 0 * trust, rows_since_waking, after_silence
-    )
+    waking = np.where(moments > 0, np.log1p(waking), np.nan)
+    yield _measure("woke up", woke - slept, waking, rows_since_waking, after_silence)
     if events.are_dated and (opened := _opening_dates(node_columns, times[0])):
         age = np.maximum(np.nanmax(times[3]) - opened.values, 0)
         yield _measure(

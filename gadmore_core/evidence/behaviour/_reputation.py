@@ -11,9 +11,8 @@ from data_contracts.wording import counted
 from gadmore_core.evidence.behaviour._events import Events, Side
 from gadmore_core.evidence.measures import Measure
 
-_PRIOR_RATINGS = (
-    1  # Each mean counts an ordinary rating too, so that one rating says less than ten.
-)
+# Each mean counts an ordinary rating too, so that one rating says less than ten.
+_PRIOR_RATINGS = 1
 
 
 def reputation_measures(events: Events) -> Iterator[Measure]:

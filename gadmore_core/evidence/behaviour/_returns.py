@@ -1,6 +1,7 @@
 """Money that comes back: to and fro between two nodes, or from a shop that was never paid."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,12 +38,9 @@ def return_measures(events: Events) -> Iterator[Measure]:
         *(received.starts, received.other, received.irregular_amount, refund),
         np.append(is_shop, 0).astype(np.float32),
     )
-    yield _measure(
-        "round trips", events, totals[0] / events.usual_amount, partners[0], is_shared=True
-    )
-    yield _measure(
-        "unearned refunds", events, totals[1] / _FEW_REFUNDS, partners[1], is_shared=False
-    )
+    both_ways = _measure("round trips", events, totals[0], partners[0], is_shared=True)
+    yield replace(both_ways, statistic=np.log1p(totals[0] / events.usual_amount))
+    yield _measure("unearned refunds", events, totals[1] / _FEW_REFUNDS, partners[1], False)
 
 
 def _measure(name: str, events: Events, total: Array, partner: Array, is_shared: bool) -> Measure:

@@ -36,9 +36,8 @@ def split_sum_measures(events: Events) -> Iterator[Measure]:
         large = _large(
             events, side, ascending[ascending.searchsorted(least * alike**2) :], len(ascending)
         )
-        large.rarity[:] *= (
-            large.rarity >= -np.log(1 - ascending.searchsorted(least) / len(ascending)) - 1e-9
-        )
+        least_rarity = -np.log(1 - ascending.searchsorted(least) / len(ascending))
+        large.rarity[large.rarity < least_rarity - 1e-9] = 0
         # A run reaches up to one of its own amounts, or to the next round number.
         yield _run("alike amounts", events, side, large, [(large.amount, alike)])
         limits = [(_just_under(_LIMITS, large), alike), (_just_under(_POWERS, large), alike**3)]

@@ -185,9 +185,9 @@ def fan(world: World) -> Array:
         world.repeated(members[1:], world.between(1.5, 5)),
         world.spell(0.01, 0.2),
     )
-    ends = (spokes, members[0]) if rng.random() < 0.5 else (members[0], spokes)
+    payer, payee = (spokes, members[0]) if rng.random() < 0.5 else (members[0], spokes)
     amounts = world.amounts(_size(world) ** 0.7, len(spokes), world.between(0.02, 0.4))
-    world.add(*ends, amounts, start + length * rng.random(len(spokes)))
+    world.add(payer, payee, amounts, start + length * rng.random(len(spokes)))
     return members
 
 

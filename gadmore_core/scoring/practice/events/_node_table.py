@@ -11,7 +11,7 @@ from gadmore_core.scoring.practice.events._world import World
 def node_table(
     world: World, crew: Array, number: Array, ends: Array, time: Column | None
 ) -> tuple[Column, ...]:
-    """`crew` is each exported node's attack or -1, and `number` each of the world's nodes' place."""
+    """`crew` is each exported node's attack or -1. `number` maps the world's nodes to those."""
     rng, size = world.rng, len(crew)
     if rng.random() < 0.4 and not world.disguised:
         return ()
@@ -32,11 +32,12 @@ def node_table(
         z[is_bad] += is_telling * rng.choice((-1, 1, 1), z.shape[1]) * rng.uniform(0.7, 2.5)
     z[disguised.get("misfit", [])] *= -1
 
-    forms = (z, np.exp(z), z > rng.uniform(0, 1.5, z.shape[1]), np.floor(np.exp(z)))
+    skewed = np.exp(z * rng.uniform(0.6, 2, z.shape[1]))
+    forms = (z, skewed, z > rng.uniform(0, 1.5, z.shape[1]), np.floor(skewed))
     cells = np.choose(rng.integers(len(forms), size=z.shape[1]), forms)
     if (wild := disguised.get("wild")) is not None:
         cells[:, 0] = np.exp(z[:, 0])
-        cells[wild, 0] = world.between(30, 3000) * rng.lognormal(0, 0.5, len(wild))
+        cells[wild, 0] = world.between(1e3, 1e6) * rng.lognormal(0, 0.5, len(wild))
     if rng.random() < 0.2:  # The table has only the nodes that someone cared to list.
         listed = np.append(ends[0, ::4], rng.integers(size, size=size // 3))
         cells[~np.isin(np.arange(size), listed)] = np.nan

@@ -40,7 +40,7 @@ _CARD_FRAUD: dict[_Attack, float] = {
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
 }
-_IN_ATTRIBUTES: dict[_Attack, float] = {_crews.misfits: 0.04, _crews.fantasist: 0.04}
+_IN_ATTRIBUTES: dict[_Attack, float] = {_crews.misfits: 0.04, _crews.fantasist: 0.025}
 _ABUSE: dict[_Attack, float] = {
     _crews.crew: 3,
     _crews.spammer: 1.5,
