@@ -26,6 +26,7 @@ class Measurements:
     signals: dict[str, Array]  # each [num_nodes], calibrated
     values: dict[str, Array]  # the same in the user's units, if they were asked for
     traits: Array  # the statistics of `LINK_TRAITS`, which say what sort of graph this is
+    spreads: Array  # [signals], the unit of those that have a least one in exports, and otherwise 1
     coordinates: Array  # [rows of x, at most 128], the features in a form fit for learning
     triangles: Array  # [num_nodes]
     # [num_nodes, signals], true where a node lacks a signal. None if all nodes have attributes.
@@ -67,6 +68,10 @@ def measure_evidence(
         np.log(centre_and_spread("loose_ring", raw["loose_ring"])[1]),  # how common rings are
     ]
     names = list(raw)
+    spreads = np.ones(len(SIGNALS), np.float32)
+    for index, (name, signal) in enumerate(SIGNALS.items()):
+        if signal.min_spread_in_exports:
+            spreads[index] = centre_and_spread(name, raw[name])[1]
     blocks = over_blocks(
         lambda some: {name: calibrated(name, raw[name]) for name in names[some]},
         len(names),
@@ -81,7 +86,13 @@ def measure_evidence(
     unmeasured = None if listed is None else _unmeasured(raw)
     values = {name: value_in_units(name, raw[name]) for name in raw} if in_full else {}
     return Measurements(
-        signals, values, np.array(traits, dtype=np.float32), coordinates, triangles, unmeasured
+        signals,
+        values,
+        np.array(traits, dtype=np.float32),
+        spreads,
+        coordinates,
+        triangles,
+        unmeasured,
     )
 
 

@@ -25,6 +25,9 @@ class SignalDefinition:
     min_spread: float = 0.03
     # From the scale on which the signal is calibrated to the units that a user would expect.
     in_units: Callable[[Array], Array] = np.asarray
+    # The least spread in a graph with events. An export's few categories and links take few values,
+    # so most of its nodes tie, and one more link or a slightly high cell would look extreme.
+    min_spread_in_exports: float = 0.0
 
 
 # Higher is more suspicious in each. The order is part of the model format.
@@ -37,12 +40,12 @@ SIGNALS = {
     "magnitude": SignalDefinition("attributes", in_units=of_log_size),
     "distance_from_centre": SignalDefinition("attributes", in_units=of_log_size),
     "rare_values": SignalDefinition("attributes", in_units=of_log_size),
-    "extreme_value": SignalDefinition("attributes", in_units=np.expm1),
+    "extreme_value": SignalDefinition("attributes", 0.03, np.expm1, 0.35),
     "tight_ring": SignalDefinition("groups", 0.5, lambda logs: np.exp(logs) - 0.03),
     "loose_ring": SignalDefinition("groups", 0.5, lambda logs: np.exp(logs) - 0.3),
     "block": SignalDefinition("groups", 0.25, np.expm1),
-    "degree": SignalDefinition("connectivity", in_units=np.expm1),
-    "degree_among_neighbours": SignalDefinition("connectivity", in_units=np.exp),
+    "degree": SignalDefinition("connectivity", 0.03, np.expm1, 0.4),
+    "degree_among_neighbours": SignalDefinition("connectivity", 0.03, np.exp, 0.6),
     "scattered_ring": SignalDefinition("groups", 0.2, lambda logs: np.exp(logs) - 0.15),
     "near_copies": SignalDefinition("lockstep", 0.25, np.expm1),
     "like_second_neighbours": SignalDefinition("lockstep", 0.25, lambda logs: 1.05 - np.exp(-logs)),

@@ -13,14 +13,12 @@ from gadmore_core.evidence._signals import (
     SIGNALS,
     among_peers,
     compressed,
-    median_and_spread,
     uncompressed,
 )
 from gadmore_core.evidence._structural_signals import structural_signals
 from gadmore_core.evidence._table import EvidenceTable
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-
-_LEAST_SPREAD_OF_DEGREES = 0.4  # of their logarithms, as for any count of events
+from gadmore_core.features import Peers
 
 
 class LinkEvidence(NamedTuple):
@@ -28,6 +26,7 @@ class LinkEvidence(NamedTuple):
 
     surprises: Array  # [num_nodes, signals], within the whole graph
     values: Mapping[str, Array]  # by signal, those that were kept
+    spreads: Array  # [signals], as in `Measurements`
     traits: Array
     triangles: Array  # [num_nodes]
     attributes: Sequence[Array]
@@ -40,7 +39,7 @@ def evidence_table(
     surprises = among_peers(links.surprises, analysed.peers)
     behaviour = analysed.behaviour(settings)
     if behaviour.signals:
-        surprises = _for_an_export(surprises, analysed)
+        surprises = _for_an_export(surprises, links.spreads, analysed.peers)
     signals = (
         *structural_signals(analysed, surprises, links.values, links.triangles),
         *counterparty_signals(analysed, settings),
@@ -55,15 +54,11 @@ def evidence_table(
     )
 
 
-def _for_an_export(surprises: Array, analysed: AnalysedGraph) -> Array:
-    """Exports have far heavier tails than curated matrices, and most nodes may have one link."""
-    spread = median_and_spread(np.log1p(np.diff(analysed.adjacency.indptr)))[1]
-    # Where nearly all degrees are equal, one more neighbour would otherwise look extreme.
-    least = SIGNALS["degree"].min_spread
-    shrinking = min(1.0, max(spread, least) / _LEAST_SPREAD_OF_DEGREES)
+def _for_an_export(surprises: Array, spreads: Array, peers: Peers) -> Array:
+    """Exports have far more ties and far heavier tails than curated matrices."""
     columns = []
-    for own, signal in zip(surprises.T, SIGNALS.values(), strict=True):
-        if signal.kind == "connectivity":
-            own = compressed(shrinking * uncompressed(own))
-        columns.append(analysed.peers.each(tempered, own, np.float32))
+    for own, spread, signal in zip(surprises.T, spreads, SIGNALS.values(), strict=True):
+        if spread < signal.min_spread_in_exports:
+            own = compressed(uncompressed(own) * spread / signal.min_spread_in_exports)
+        columns.append(peers.each(tempered, own, np.float32))
     return np.stack(columns).T

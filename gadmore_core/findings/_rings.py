@@ -39,7 +39,11 @@ def rings_of(analysed: AnalysedGraph, assessment: Assessment, line: float) -> Ri
     is_member[dense] = True
     ties = np.hstack([dense, _partners(assessment, is_member, needed)])
     # A partner that is no suspect itself still joins those who share it.
-    late = _latecomers(adjacency, np.flatnonzero(is_member), _components(ties, len(scores)))
+    suspects = np.flatnonzero(is_member)
+    late = _latecomers(adjacency, suspects, _components(ties, len(scores)))
+    # The parts of a ring are joined first, since a bystander may be tied to most of a small part.
+    ties = np.hstack([ties, late[:, is_member[late[0]]]])
+    late = _latecomers(adjacency, suspects, _components(ties, len(scores)))
     is_member[late] = True
     component = _components(np.hstack([ties, late]), len(scores))
     component[~is_member] = component.max() + 1
@@ -62,11 +66,12 @@ def _partners(assessment: Assessment, is_suspect: Array, needed: float) -> Array
     suspects, links = np.flatnonzero(is_suspect), [np.empty((2, 0), dtype=np.int64)]
     for signal in assessment.evidence.signals.values() if assessment.evidence else ():
         if signal.partner is not None:
-            counts = assessment.parts[signal.kind][suspects] > _PARTNER_EVIDENCE * needed
-            counts &= (signal.surprise[suspects] > _PARTNER_SURPRISE) & (
-                signal.partner[suspects] >= 0
-            )
-            links.append(np.stack([suspects[counts], signal.partner[suspects[counts]]]))
+            part, partner = assessment.parts[signal.kind], signal.partner[suspects]
+            counts = (partner >= 0) & (signal.surprise[suspects] > _PARTNER_SURPRISE)
+            # A node that overlaps a little with a ring has far less evidence than its members.
+            least = np.maximum(_PARTNER_EVIDENCE * needed, _MEMBER_EVIDENCE * part[partner])
+            counts &= part[suspects] > least
+            links.append(np.stack([suspects[counts], partner[counts]]))
     return np.hstack(links)
 
 

@@ -119,6 +119,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             },
             matrices={
                 "traits": evidence.traits,
+                "spreads": evidence.spreads,
                 "coordinates": evidence.coordinates,
                 **prefixed("value", evidence.values),  # not columns, since they may be NaN
                 # A source's practice tasks are cut from the part of it that has attributes.
@@ -181,7 +182,13 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         """Every signal of the graph. `prepared` and `in_full` are as for `assess` and `prepare`."""
         graph = prepared or self.prepare(analysed, in_full=in_full)
         traits, triangles = graph.matrices["traits"], graph.columns["triangles"]
-        links = LinkEvidence(*self._surprises(graph), traits, triangles, _coordinates(graph))
+        links = LinkEvidence(
+            *self._surprises(graph),
+            graph.matrices["spreads"],
+            traits,
+            triangles,
+            _coordinates(graph),
+        )
         del graph  # Its propagated features make room for the measures of behaviour.
         return evidence_table(analysed, links, self.settings.evidence)
 

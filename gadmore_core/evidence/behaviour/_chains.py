@@ -13,6 +13,7 @@ from gadmore_core.numerics.compiled import compiled
 
 _MIN_HOPS, _MAX_HOPS = 2, 12
 _END_SHARE = 0.25  # A chain may start at a victim and end at a shop.
+_CHANCE_WAY = 1.0  # Between a large employer and a large shop, many relays are this surprising.
 _PARTIES, _MIN_WAYS = ("origin", "middle", "end"), 3
 
 
@@ -92,13 +93,13 @@ def _in_series(events: Events, relays: Relays) -> Measure:
 
 def _in_parallel(events: Events, relays: Relays) -> Measure:
     """A sum that is scattered over go-betweens and gathered again."""
-    edges, wording = np.flatnonzero(relays.surprise), events.wording
+    edges, wording = np.flatnonzero(relays.surprise > _CHANCE_WAY), events.wording
     hops = pd.DataFrame(
         {
             "origin": events.source[relays.previous[edges]],
             "middle": events.source[edges],
             "end": events.target[edges],
-            "surprise": relays.surprise[edges].astype(np.float64),
+            "surprise": relays.surprise[edges].astype(np.float64) - _CHANCE_WAY,
             "first": relays.previous[edges],
             "second": edges,
         }

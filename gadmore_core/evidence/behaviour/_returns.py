@@ -16,6 +16,7 @@ _PAYMENTS_PER_RECEIPT = (0.2, 0.6)
 _SHARE_PAID_OUT = (0.5, 1.5)
 _PRICES = (10, 40)  # A payment of this many times a shop's mean price is a wage or a profit.
 _PRIOR_RECEIPTS, _FEW_REFUNDS = 10, 2
+_BUSY = 150  # receipts; among so many, a few from shops count half
 _ONE_OFF = 0.9  # of the largest refund is excused, since its purchase may lie before the export.
 
 
@@ -38,6 +39,7 @@ def return_measures(events: Events) -> Iterator[Measure]:
         *(received.starts, received.other, received.irregular_amount, refund),
         np.append(is_shop, 0).astype(np.float32),
     )
+    totals[1] /= 1 + received.count / _BUSY
     both_ways = _measure("round trips", events, totals[0], partners[0], is_shared=True)
     yield replace(both_ways, statistic=np.log1p(totals[0] / events.usual_amount))
     yield _measure("unearned refunds", events, totals[1] / _FEW_REFUNDS, partners[1], False)

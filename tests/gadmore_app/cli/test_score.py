@@ -123,7 +123,7 @@ def newer_model(path):
         ("score e.csv -o e.csv/s.csv", "cannot write to the folder"),
         ("score e.csv --nodes n.csv -o kept.csv", "n.csv, column id, row 3: the id 'a' is a dupl"),
         ("score e.csv --labels l.csv -o kept.csv", "l.csv: a label names node 'zz'"),
-        ("score e.csv --model newer -o kept.csv", "newer: it has model format 2"),
+        ("score e.csv --model newer -o kept.csv", "newer: it has model format 3"),
         ("score e.csv --peer-group type", "a column of the node table"),
         ("score e.csv --encoding klingon", "klingon"),
         ("score g.npz", "g.npz: edge 0 names node 5"),

@@ -41,10 +41,14 @@ def test_it_agrees_with_brute_force(seed):
     best = jaccard.max(axis=1)
     np.testing.assert_allclose(found.twins, (jaccard**3).sum(axis=1), rtol=1e-5)
     np.testing.assert_allclose(found.repeated, (jaccard**2 * (both - 1)).sum(axis=1), rtol=1e-5)
-    assert found.closest.tolist() == np.where(best > 0, jaccard.argmax(axis=1), -1).tolist()
-    assert (
-        found.company.tolist() == ((jaccard > 0) & (jaccard >= best[:, None] / 2)).sum(1).tolist()
+    # The trace of chance that is left breaks exact ties, either way.
+    np.testing.assert_allclose(jaccard[np.arange(60), found.closest] * (found.closest >= 0), best)
+    assert ((found.closest >= 0) == (best > 0)).all()
+    at_least, above = (
+        ((jaccard > 0) & compare(jaccard, best[:, None] / 2)).sum(axis=1)
+        for compare in (np.greater_equal, np.greater)
     )
+    assert ((above <= found.company) & (found.company <= at_least)).all()
 
 
 def test_what_chance_would_share_does_not_count():

@@ -94,7 +94,8 @@ def test_a_node_links_to_its_case_and_a_ring_is_drawn_whole(browser, scores):
     )
     assert len(shown(browser, ":target circle.member")) == len(ring)
     assert len(shown(browser, ":target line.inside")) == len(ring)
-    assert len(shown(browser, ".case figure svg")) == len(shown(browser, ".case")) >= 5
+    # The example has four schemes, and each is a case.
+    assert len(shown(browser, ".case figure svg")) == len(shown(browser, ".case")) >= 4
 
 
 @pytest.mark.parametrize("graph", [planted_graph().graph, Graph(x=[[1.0]], edge_index=[])])

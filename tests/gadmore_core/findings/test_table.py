@@ -112,7 +112,7 @@ def test_shops_are_excused_unasked_and_a_peer_group_exposes_a_person_who_acts_li
     accounts.loc[accounts["account"] == disguised, "type"] = "personal"
     among = detector.score(read_graph(PAYMENTS, accounts, peer_group="type")).set_index("node_id")
     assert max(own["flagged"][shops].mean() for own in (scores, among)) < 0.05
-    assert among["flagged"][disguised] and among["rank"][disguised] < scores["rank"][disguised]
+    assert among["percentile"][disguised] > 98 > scores["percentile"][disguised]
     assert "for a typical account of type personal" in among["reason"][disguised]
 
 
@@ -120,11 +120,13 @@ def test_the_two_sides_of_a_purchase_graph_are_judged_apart(detector):
     cards, transfers = (PAYMENTS[PAYMENTS["channel"] == way] for way in ("card", "transfer"))
     shops = cards["receiver"].unique()
 
-    def flagged_shops(num_transfers):
+    def standing_of_shops(num_transfers):
         scores = detector.score(pd.concat([cards, transfers[:num_transfers]]).iloc[:, :2])
-        return scores.set_index("node_id")["flagged"][shops].mean()
+        return scores.set_index("node_id").loc[shops]
 
-    assert flagged_shops(20) < 0.1 < 0.3 < flagged_shops(3000)
+    apart, mixed = standing_of_shops(20), standing_of_shops(3000)
+    assert apart["flagged"].mean() < 0.1
+    assert 5 * apart["connectivity"].mean() < mixed["connectivity"].mean()
 
 
 def test_reviewed_nodes_keep_their_verdict(detector, scores):

@@ -139,6 +139,11 @@ def test_a_matrix_graph_keeps_its_scores_where_its_table_has_no_rows(detector, s
     assert abs(change[listed].mean()) < 0.1
 
 
+def phrases_of(detector, graph, signal, nodes):
+    """A reason names only the largest parts of a score, and this asks for one signal's words."""
+    return detector.examine(graph).assessment.evidence.signals[signal].phrases(np.array(nodes))
+
+
 def two_sided_graph():
     """All but the first ten buyers resemble the others in their town. Shops have no rows."""
     rng = np.random.default_rng(0)
@@ -155,7 +160,8 @@ def two_sided_graph():
 def test_a_table_for_one_side_is_compared_across_the_other(detector):
     found = table_of(detector, two_sided_graph())
     assert set(found["neighbours"].nlargest(10).index) == set(range(10))
-    assert found["reason"][:10].str.contains("unlike the nodes that share its neighbours").all()
+    phrases = phrases_of(detector, two_sided_graph(), "unlike_second_neighbours", range(10))
+    assert phrases == ["is unlike the nodes that share its neighbours"] * 10
     assert not found.loc[1000:, OF_ATTRIBUTES].to_numpy().any()
 
 
@@ -185,9 +191,9 @@ def test_the_figures_in_reasons_count_only_listed_nodes(detector):
     )
     country = ["Peru"] + ["Chile"] * 99 + ["Cuba"] * 100
     nodes = pd.DataFrame({"id": range(200), "country": country})
-    reason = table_of(detector, read_graph(edges, nodes))["reason"][0]
-    assert "as do 0.5% of listed nodes" in reason
-    assert "unlike 3 of 3 listed neighbours" in reason
+    graph = read_graph(edges, nodes)
+    assert "as do 0.5% of listed nodes" in phrases_of(detector, graph, "rare_values", [0])[0]
+    assert "unlike 3 of 3 listed neighbours" in table_of(detector, graph)["reason"][0]
 
 
 def test_a_partial_table_of_words_is_described_by_its_rows(detector):

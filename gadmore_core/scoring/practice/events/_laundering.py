@@ -197,3 +197,15 @@ def unlicensed_trader(world: World) -> Array:
     days = world.by_day(world.any_day(count))
     world.add(world.some(world.people, count), node, world.amounts(1, count), days, CARD)
     return node
+
+
+def ponzi(world: World) -> Array:
+    """Takes deposits from ever more people, and pays the early ones returns out of them."""
+    rng, node, count = world.rng, recruits(world, 1, 0.2), world.count(12, 80)
+    start, length = world.spell(0.3, 0.95)
+    investors, days = world.some(world.people, count), start + length * rng.random(count) ** 0.6
+    deposits = world.amounts(world.between(8, 80), count, 0.6).round(-1)
+    world.add(investors, node, deposits, days)
+    later = days[:, None] + length * rng.uniform(0.1, 0.3) * np.arange(1, 4)
+    world.add(node, investors[:, None], deposits[:, None] * rng.uniform(0.05, 0.3), later)
+    return node

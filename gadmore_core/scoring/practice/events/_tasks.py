@@ -33,6 +33,7 @@ _LAUNDERING: dict[_Attack, float] = {
     _money.structuring: 2,
     _money.ring: 2,
     _money.fan: 1,
+    _money.ponzi: 0.7,
 }
 _CARD_FRAUD: dict[_Attack, float] = {
     _money.takeover: 3,
@@ -59,7 +60,7 @@ WORLDS = {
         | {_money.scam: 0.5, _crews.sybils: 0.4, _money.unlicensed_trader: 0.7},
     ),
     "transfers": WorldKind(
-        _banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3, _money.card_testing: 1}
+        _banks.transfers, 2, 0.85, 0.3, _LAUNDERING | {_money.fan: 3, _money.card_testing: 2}
     ),
     "cards": WorldKind(
         _banks.cards, 2, 0.95, 0.3, _CARD_FRAUD | {_money.takeover: 5, _crews.crew: 1}

@@ -1,6 +1,5 @@
 """Money that a node passes on, and money that comes back."""
 
-import numpy as np
 import pytest
 
 from tests.gadmore_core.evidence.observed import CROWD, Observed, crowd
@@ -65,10 +64,10 @@ def test_a_mule_keeps_its_evidence_when_some_customers_forward_their_salary(is_r
 
 def test_a_round_trip_is_what_went_both_ways():
     rows = [("a", "b", 4000, 10), ("b", "a", 3000, 12), ("a", "b", 1000, 29), ("a", "c", 9000, 50)]
-    seen, median = Observed.in_rows(*CROWD, *rows), np.median([row[2] for row in (*CROWD, *rows)])
+    seen = Observed.in_rows(*CROWD, *rows)
     assert seen.top("round trips", 2) == {"a", "b"}
     assert seen.value("round trips")[["a", "b", "c"]].tolist() == (
-        pytest.approx([3000 / median] * 2 + [0], rel=1e-5)
+        pytest.approx([3000, 3000, 0], rel=1e-5)
     )
     assert seen.phrase("round trips", "a") == (
         "received 3,000 in 1 payment from one counterparty, and paid it 5,000"
@@ -83,7 +82,7 @@ def test_a_refund_is_unearned_only_without_its_purchase():
     value = seen.value("unearned refunds")
     assert seen.top("unearned refunds") == {"thief"}
     assert value["buyer"] == 0 and value["once"] < value["thief"] / 10
-    assert seen.value("round trips")["buyer"] < 1
+    assert seen.value("round trips")["buyer"] < 606 / 10
     assert seen.phrase("unearned refunds", "thief") == (
         "received 606 in 4 payments from a counterparty that mostly takes payments, "
         "and paid it nothing"

@@ -28,8 +28,11 @@ def test_paying_the_same_shops_at_the_same_times():
 def test_paying_the_same_shops_the_same_sums():
     seen = Observed.in_rows(*CROWD, *crew(lambda c, s: 20 + s, lambda c, s: DAYS[s] + 3 * c))
     assert seen.top("same values", 4) == CREW
-    # Each has three twins, with which it shares three occasions beyond the first.
-    assert seen.value("same values")[list(CREW)].tolist() == pytest.approx([9] * 4)
+    # Each has three twins. They share four occasions, less twice what chance would give: each has
+    # three other senders, and a twin sent 4 of all the payments.
+    shared = 4 - 2 * 4 * 3 * 4 / (len(CROWD) + 16)
+    expected = 3 * (shared / (8 - shared)) ** 2 * (shared - 1)
+    assert seen.value("same values")[list(CREW)].tolist() == pytest.approx([expected] * 4, rel=0.01)
     assert not seen.value("same timing")[list(CREW)].any()
 
 
