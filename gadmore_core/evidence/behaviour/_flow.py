@@ -14,6 +14,7 @@ from gadmore_core.numerics.compiled import compiled
 _MEMORIES = ((1.0, 4), (5.0, 20))
 _STRICTNESS = 3  # the power to which the balance of the two sums is raised
 _NEGLIGIBLE = 0.1  # A receipt starts a new episode if what is still held is this share of it.
+_CITED = 2  # memories
 _LARGE = 10  # usual amounts; a funnel of this much counts half
 
 
@@ -139,6 +140,11 @@ def _episodes(
             balance *= min(1.0, all_went / all_came) ** 2
             ways = max(came**2 / came_squares, went**2 / went_squares)
             funnel = balance * (ways - 1) * passed / (passed + large)
+            # What has mostly faded is left out of the rows that a reason cites.
+            while first_receipt < receipt - 1 and in_time[first_receipt] < now - _CITED * memory:
+                first_receipt += 1
+            while first_payment < payment - 1 and out_time[first_payment] < in_time[first_receipt]:
+                first_payment += 1
             for index, own in enumerate((balance * passed, funnel)):
                 if own > strength[index, node]:
                     strength[index, node] = own

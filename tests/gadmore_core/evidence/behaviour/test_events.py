@@ -75,12 +75,13 @@ def test_declined_payments_form_no_cycle_and_no_ring(detector):
 
 
 def test_many_failed_attempts_are_evidence_and_the_reason_says_that_no_money_moved(detector):
-    table = more(PAID, *[("TESTER", f"A0{n}", 1.5, 3) for n in range(10, 40)])
-    fails = (table.index >= len(PAID)) | (table.index % 25 == 0)
+    paid = payments(count=3000, accounts=1000)  # Among 200 accounts, nothing is very rare.
+    table = more(paid, *[("TESTER", f"A0{n}", 1.5, 3) for n in range(10, 40)])
+    fails = (table.index >= len(paid)) | (table.index % 25 == 0)
     found = scored(detector, table.assign(status=np.where(fails, "declined", "settled")))
     assert found["flagged"]["TESTER"]
     assert found["reason"]["TESTER"] == (
-        "30 of 30 attempts to pay failed (declined) and moved no money, against 9% of all."
+        "30 of 30 attempts to pay failed (declined) and moved no money, against 5% of all."
     )
 
 
