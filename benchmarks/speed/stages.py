@@ -73,5 +73,10 @@ def _cost_by_stage(work: Callable[[], object]) -> dict[str, Cost]:
 def _stage_of(thread: int) -> str:
     stack = traceback.walk_stack(sys._current_frames()[thread])
     modules = [frame.f_globals.get("__name__", "") for frame, _ in stack]
-    packages = (".".join(module.split(".")[:2]) for module in reversed(modules))
-    return next((_STAGES[package] for package in packages if package in _STAGES), _OTHER)
+    stages = (
+        stage
+        for module in reversed(modules)
+        for package, stage in _STAGES.items()
+        if module.startswith(package)
+    )
+    return next(stages, _OTHER)

@@ -51,7 +51,11 @@ def overlap_of(
     is_useful = (popularity > 1) & (popularity <= _MAX_HUB_SIZES * settings.hub_size)
     cost = (popularity * is_useful).astype(np.int32)
     budget = max(settings.min_steps, settings.steps_per_link * items.nnz)
-    is_affordable = _steps_by_price(items.indptr, items.indices, cost).cumsum() <= budget
+    steps = over_blocks(
+        lambda at: _steps_by_price(items.indptr[at.start : at.stop + 1], items.indices, cost),
+        num_nodes,
+    )
+    is_affordable = np.sum(steps, axis=0).cumsum() <= budget
     limit = 2.0 ** (is_affordable.sum() / _BINS_PER_DOUBLING)
     total = int(sizes.sum())
     found = Overlap(*np.zeros((2, num_nodes), np.float32), *np.zeros((2, num_nodes), np.int32))
