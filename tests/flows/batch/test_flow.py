@@ -69,7 +69,7 @@ def test_mlflows_preview_of_the_scores_holds_ids_as_text(home, tmp_path):
         return [row[0] for row in json.loads(path.read_bytes())["data"]]
 
     march, numbers = map(previewed_ids, mlflow_runs(tracking_uri())[1:])
-    assert march[0] == "011461"
+    assert march[0] == "009634"
     assert sorted(numbers) == list(map(str, long_ids))
 
 

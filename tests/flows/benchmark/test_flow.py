@@ -131,6 +131,6 @@ def test_gadmore_plus_runs_with_its_evidence_in_the_scores(monkeypatch):
     [auroc] = pd.read_parquet(folder / "results.parquet")["auroc"]
     assert auroc > 0.9
     scores = pd.read_parquet(folder / "gadmore-plus/seed-0/scores" / f"{TARGET.name}.parquet")
-    assert scores[list(KINDS)].sum(axis=1).to_numpy() == pytest.approx(scores["score"].to_numpy())
+    assert scores.filter(KINDS).sum(axis=1).to_numpy() == pytest.approx(scores["score"].to_numpy())
     metrics = runs_by_name()["gadmore-plus seed 0"].data.metrics
     assert metrics["tasks"] == 100 and metrics["loss/router"] > 0

@@ -65,8 +65,8 @@ def test_a_bad_study_is_explained(study, settings, message):
     ("suite", "seed", "settings", "is_bundled"),
     [
         ("real", 0, {}, True),
-        ("real", 0, {"gadmore-plus.num_tasks": 1000}, True),  # the default
-        ("real", 0, {"gadmore-plus.num_tasks": 999}, False),
+        ("real", 0, {"gadmore-plus.num_tasks": 2400}, True),  # the default
+        ("real", 0, {"gadmore-plus.num_tasks": 2399}, False),
         ("real", 1, {}, False),
         ("paper", 0, {}, False),
     ],
