@@ -108,7 +108,7 @@ def test_a_model_can_come_from_an_mlflow_run(gadmore, expected):
 
 def newer_model(path):
     with safe_open(BUNDLED_WEIGHTS, "numpy") as file:
-        description = json.loads(file.metadata()["gadmore"]) | {"format_version": "2"}
+        description = json.loads(file.metadata()["gadmore"]) | {"format_version": "3"}
     save_file(load_file(BUNDLED_WEIGHTS), path, {"gadmore": json.dumps(description)})
 
 
