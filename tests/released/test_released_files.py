@@ -19,9 +19,9 @@ from data_contracts.storage.manifests import RunManifest
 from data_contracts.storage.tables import COSTS, RESULTS, SCORES, SUMMARY
 from flows.scoring.models import open_detector
 from flows.tracking import start_run
-from gadmore_core import Detector, read_graph
+from gadmore_core import Detector, Graph, read_graph
 from gadmore_core.evaluation.metrics import detection_metrics
-from tests.support import EXAMPLE
+from tests.support import EXAMPLE, planted_graph
 
 RELEASE = Path(__file__).parent / "0.1.0"
 RETRAIN_RUN, SEED_RUN = "a8d8e9121c284331a97f2a68d8c1502c", "c4db18dc224d4d579a5037fca6ff3bb0"
@@ -37,6 +37,12 @@ def store(home):
     with closing(sqlite3.connect(home / "mlflow.db")) as database:
         database.executescript(dump.replace("{home}", home.as_posix()))
     return MlflowClient(f"sqlite:///{home}/mlflow.db", f"sqlite:///{home}/mlflow.db")
+
+
+def matrix_graph():
+    """The graph that the release scored for `rankings/*-matrix.parquet`."""
+    graph = planted_graph(5, num_nodes=200, num_features=12).graph
+    return Graph(x=graph.x.round(2), edge_index=graph.edge_index)
 
 
 def assert_ranks_no_worse(scores, name):
@@ -66,7 +72,7 @@ def test_a_stored_model_gives_each_node_of_a_matrix_its_stored_score(store, mode
     stored = pd.read_parquet(RELEASE / "rankings" / f"{ranking}-matrix.parquet").set_index(
         "node_id"
     )
-    found = open_detector(str(model)).score(RELEASE / "matrix.npz").set_index("node_id")
+    found = open_detector(str(model)).score(matrix_graph()).set_index("node_id")
     for column in ("score", "flagged", *stored.loc[:, "group_id":].columns[1:]):
         assert found[column][stored.index].tolist() == pytest.approx(
             stored[column].tolist(), rel=1e-3, abs=1e-3
