@@ -19,7 +19,7 @@ _LOW = 2**32 - 1
 def holdings(entities: NDArray[Any], codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each value with each entity that has it, once, in order of value and then of entity."""
     filled = codes >= 0
-    keys = _distinct(codes[filled].astype(np.int64) << 32 | entities[filled])
+    keys = distinct(codes[filled].astype(np.int64) << 32 | entities[filled])
     return keys >> 32, keys & _LOW
 
 
@@ -45,11 +45,11 @@ def linked_pairs(entities: NDArray[Any], columns: Iterable[NDArray[Any]]) -> NDA
             groups = holders[starts[sharers == size, None] + np.arange(size)]
             lower, higher = np.triu_indices(size, 1)
             keys.append((groups[:, lower] << 32 | groups[:, higher]).ravel())
-    pairs = _distinct(np.concatenate(keys))
+    pairs = distinct(np.concatenate(keys))
     return np.stack([pairs >> 32, pairs & _LOW])
 
 
-def _distinct(keys: NDArray[Any]) -> NDArray[Any]:
+def distinct(keys: NDArray[Any]) -> NDArray[Any]:
     """Sorts `keys` in place. `np.unique` hashes them instead, which is many times slower."""
     keys.sort()
     return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])

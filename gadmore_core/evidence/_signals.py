@@ -90,9 +90,9 @@ def among_peers(signals: Array, peers: Peers) -> Array:
     return signals
 
 
-def median_and_spread(values: Array, *, is_sorted: bool = False) -> tuple[Any, Any]:
+def median_and_spread(values: Array) -> tuple[Any, Any]:
     """Of a vector or of each column. The spread is a robust standard deviation."""
-    p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES, is_sorted=is_sorted)
+    p10, p25, median, p75, p90 = values_at_quantiles(values, _SHARES)
     return median, ((p90 - p10) / 2.56 + (p75 - p25) / 1.35) / 2
 
 

@@ -23,9 +23,9 @@ def means_and_spreads(x: Array) -> tuple[Array, Array]:
     return origin + mean, np.sqrt(np.maximum(mean_square - mean**2, 0))
 
 
-def values_at_quantiles(values: Array, shares: Array, *, is_sorted: bool = False) -> Array:
+def values_at_quantiles(values: Array, shares: Array) -> Array:
     """`np.quantile` down the rows, by a sort, which is faster than its selection of several."""
-    ordered = values if is_sorted else np.sort(values, axis=0)
+    ordered = np.sort(values, axis=0)
     position = shares * (len(values) - 1)
     low, high = (ordered[end(position).astype(int)].T for end in (np.floor, np.ceil))
     return (low + (high - low) * (position % 1)).T

@@ -8,6 +8,7 @@ from data_contracts.audit import Audit
 from data_contracts.currencies import comparable_amounts
 from data_contracts.graph import Array
 from data_contracts.records import MIN_PEERS, NOBODY, ROLE_COLUMN, Column, Records
+from data_contracts.sharing import distinct
 from data_contracts.wording import listed
 from gadmore_core.numerics.parallel import both
 from gadmore_core.reading import names
@@ -49,8 +50,7 @@ def with_roles(records: Records, num_nodes: int, audit: Audit) -> Records:
         records = replace(records, node_columns=others)
     if not titles:
         return records
-    if np.count_nonzero(role < 0) >= MIN_PEERS:
-        _add(role, titles, role < 0, records.node_noun)
+    _add(role, titles, role < 0, records.node_noun)
     sizes = np.bincount(role + 1, minlength=len(titles) + 1)[1:]
     found = (f"{title} ({size:,})" for title, size in zip(titles, sizes, strict=True) if size)
     audit.inferred.append(
@@ -102,9 +102,7 @@ def _habits(records: Records, counts: list[Array], role: Array) -> list[str]:
 def _counterparties(records: Records, num_nodes: int) -> tuple[Array, Array]:
     """How many distinct nodes each node pays, and is paid by."""
     assert records.ends is not None
-    pairs = (records.ends[0].astype(np.int64) + 1 << 32) + records.ends[1] + 1
-    pairs.sort()
-    pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
+    pairs = distinct((records.ends[0].astype(np.int64) + 1 << 32) + records.ends[1] + 1)
     payees, payers = (
         np.bincount(end, minlength=num_nodes + 1)[1:] for end in (pairs >> 32, pairs & 0xFFFFFFFF)
     )
