@@ -6,8 +6,9 @@ from pathlib import Path
 from benchmarks.blind.account_farms import account_farms
 from benchmarks.blind.retail_bank import retail_bank
 from benchmarks.blind.second_bank import second_bank
+from benchmarks.blind.third_bank import third_bank
 
-BANKS = {"retail-bank": retail_bank, "second-bank": second_bank}
+BANKS = {"retail-bank": retail_bank, "second-bank": second_bank, "third-bank": third_bank}
 
 
 def main() -> None:
