@@ -43,6 +43,16 @@ def _further_away(analysed: AnalysedGraph, node: int) -> str | None:
     return "is unlike the nodes that share its neighbours"
 
 
+def _squashed(sample: Array, values: Array) -> Array:
+    """Roughly each value's quantile in the sample, less a half, without the cost of a search."""
+    known = sample[~np.isnan(sample)] if not np.isnan(sample).all() else np.zeros(1)
+    centre = np.median(known)
+    distances = np.abs(known - centre)
+    offsets = np.nan_to_num(values - centre)
+    unit = np.median(distances[distances > 0]) if distances.any() else 1
+    return offsets / (np.abs(offsets) + unit) / 2
+
+
 class WordPhrases:
     """For many mostly empty columns, where what matters is which ones a node has."""
 
@@ -224,7 +234,7 @@ class ColumnPhrases:
         known = ~np.isnan(theirs)
         count = np.diff(pairs.indptr) if known.all() else pairs @ known
         if self._is_ordered(index):
-            position = self._position(self._sample(index, cells), np.append(own, theirs))
+            position = _squashed(self._sample(index, cells), np.append(own, theirs))
             total = position[: len(own)] * count - pairs @ (position[len(own) :] * known)
         else:
             same = theirs[pairs.indices] == own.repeat(np.diff(pairs.indptr))

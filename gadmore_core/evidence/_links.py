@@ -20,7 +20,10 @@ class Links:
         self.tail, self.head = tail, head  # uint32, which compiled loops index by fastest
 
     def where(self, kept: Array) -> "Links":
-        return self if kept.all() else Links(self.num_nodes, self.tail[kept], self.head[kept])
+        if kept.all():
+            return self
+        places = np.flatnonzero(kept)  # A mask would be scanned twice, with a branch for each edge.
+        return Links(self.num_nodes, self.tail.take(places), self.head.take(places))
 
     def sum_at_nodes(self, per_edge: Array) -> Array:
         total = np.zeros(self.num_nodes)
