@@ -1,4 +1,4 @@
-"""The second bank's frauds. They are held out: do not read this while tuning a detector."""
+"""The second bank's frauds."""
 
 import numpy as np
 

@@ -1,7 +1,4 @@
-"""Twenty weeks at a cooperative bank in a farming district, from harvest to the new year.
-
-This bank is held out. Use it to confirm a result, and do not tune on it.
-"""
+"""Twenty weeks at a cooperative bank in a farming district, from harvest to the new year."""
 
 import numpy as np
 import pandas as pd

@@ -1,6 +1,6 @@
 """Named kinds of evidence that mean the same on any graph, each measured by a few signals."""
 
-from gadmore_core.evidence._coverage import level_contribution, with_table_signals
+from gadmore_core.evidence._coverage import level_contributions, with_table_signals
 from gadmore_core.evidence._edges import Edges
 from gadmore_core.evidence._inputs import INPUTS, KINDS, TRAITS
 from gadmore_core.evidence._measure import measure_evidence
@@ -22,7 +22,7 @@ __all__ = [
     "LinkEvidence",
     "Signal",
     "evidence_table",
-    "level_contribution",
+    "level_contributions",
     "measure_evidence",
     "reconstruction_signal",
     "with_table_signals",

@@ -1,9 +1,14 @@
 """Keeps a row in the node table from counting for or against a node by itself."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from scipy import special
 
 from data_contracts.graph import Array
 from gadmore_core.evidence._signals import SIGNALS, compressed, median_and_spread, uncompressed
+
+_SUSPICIOUS = 3.0  # a score, in log odds against a typical node
 
 
 def with_table_signals(signals: Array, of_table: Array) -> Array:
@@ -29,12 +34,20 @@ def with_table_signals(signals: Array, of_table: Array) -> Array:
     return merged
 
 
-def level_contribution(contribution: Array, surprise: Array) -> None:
-    """Make a signal that only some nodes have add nothing to their scores on average, in place.
+def level_contributions(contributions: Mapping[str, Array], inputs: Mapping[str, Array]) -> None:
+    """Make each signal that only some nodes have add nothing to them on average, in place.
 
     A high signal adds more to a score than a low one takes away. Without this step, even a table
-    of noise would lift the nodes that it lists above the rest. `surprise` is NaN for those.
+    of noise would lift the nodes that it lists above the rest. An input is NaN for those.
     """
-    measured = ~np.isnan(surprise)
-    if measured.any() and not measured.all():
-        contribution[measured] -= contribution[measured].mean(dtype=np.float64)
+    partial = [name for name in SIGNALS if name in inputs and np.isnan(inputs[name]).any()]
+    if not partial:
+        return
+    # In a node that other evidence already condemns, a signal weighs differently. It is the
+    # ordinary nodes that must not be lifted, so they set the level.
+    other = sum(added for name, added in contributions.items() if name not in partial)
+    is_ordinary = special.expit(_SUSPICIOUS - other) + 1e-9
+    for name in partial:
+        if (measured := ~np.isnan(inputs[name])).any():
+            added = contributions[name]
+            added[measured] -= np.average(added[measured], weights=is_ordinary[measured])

@@ -30,8 +30,9 @@ _MEASURED = {
         "small amounts",
         "alike amounts",
         "under a limit",
+        "several incomes",
     ),
-    "timing": ("burst sent", "burst received"),
+    "timing": ("burst sent", "burst received", "token burst"),
     "flow": (
         "passed on",
         "funnel",
@@ -40,6 +41,8 @@ _MEASURED = {
         "parallel",
         "round trips",
         "unearned refunds",
+        "wages handed on",
+        "returns to depositors",
     ),
     "life_cycle": ("short-lived", "newcomer", "woke up", "recently opened", "hardly used"),
     "change": (

@@ -20,10 +20,11 @@ from gadmore_core.evidence.behaviour._flow import flow_measures
 from gadmore_core.evidence.behaviour._identifiers import identifier_measures
 from gadmore_core.evidence.behaviour._in_step import in_step_measures
 from gadmore_core.evidence.behaviour._life_cycle import life_cycle_measures
+from gadmore_core.evidence.behaviour._regular_fraud import regular_fraud_measures
 from gadmore_core.evidence.behaviour._reputation import reputation_measures
 from gadmore_core.evidence.behaviour._returns import return_measures
 from gadmore_core.evidence.behaviour._split_sums import split_sum_measures
-from gadmore_core.evidence.behaviour._timing import timing_measures
+from gadmore_core.evidence.behaviour._timing import timing_measures, token_measures
 from gadmore_core.evidence.measures import Measure, as_signal, judged
 from gadmore_core.features import Peers
 from gadmore_core.numerics.parallel import in_parallel
@@ -59,6 +60,8 @@ def behaviour_of(graph: Graph, peers: Peers, settings: EvidenceSettings) -> Beha
         (flow_measures, money),
         (chain_measures, money),
         (return_measures, money),
+        (regular_fraud_measures, money),
+        (token_measures, money),
         (lambda own: life_cycle_measures(own, records.node_columns), events),
         (reputation_measures, events),
         (identifier_measures, events),

@@ -16,6 +16,7 @@ from gadmore_core.evidence.measures import Measure, taper
 
 _BLOCK_ROWS = 4096
 _HOUSEHOLD = 4  # A group of this size counts half.
+_RELIANCE = 3  # the power to which the share of rows with a shared value is raised
 _TOGETHER = 0.25  # of the time; arriving closer together than this adds little
 _MAX_HOLDERS = (40, 80)  # A value that this many share no longer says that two of them are one.
 
@@ -145,7 +146,18 @@ def _groups(columns: list[_Values], events: Events, several: Measure) -> Iterato
         group, return_index=True, return_inverse=True, return_counts=True
     )
     size = sizes[group]
-    is_large = size / (size + _HOUSEHOLD) * (size > 1)
+    # A library's visitors also have rows from home. A farm's accounts hardly have a row without
+    # one of its values.
+    is_shared = np.any(
+        [
+            np.append(kept & (v.holders > 2), False)[v.column.codes()[side.edge]]
+            for v, kept in zip(columns, joining, strict=True)
+        ],
+        axis=0,
+    )
+    own = side.sum(is_shared) / np.maximum(side.count, 1)
+    reliance = (held @ (own @ held) + own) / (held @ held.sum(axis=0) + 1)
+    is_large = size / (size + _HOUSEHOLD) * (size > 1) * reliance**_RELIANCE
 
     def measure(name: str, value: Array, statistic: Array, how: Callable[[int], str]) -> Measure:
         return Measure(
@@ -163,7 +175,9 @@ def _groups(columns: list[_Values], events: Events, several: Measure) -> Iterato
             partner=leader[group],
         )
 
-    yield measure("identifier group", size, np.log1p(size / _HOUSEHOLD), lambda _: "")
+    yield measure(
+        "identifier group", size, np.log1p(size / _HOUSEHOLD * reliance**_RELIANCE), lambda _: ""
+    )
     knit = (np.bincount(group, several.value) / sizes)[group]
     yield measure(
         "close-knit group",

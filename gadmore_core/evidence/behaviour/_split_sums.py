@@ -7,12 +7,16 @@ import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.evidence.behaviour._events import Events, Side
-from gadmore_core.evidence.measures import Measure
+from gadmore_core.evidence.measures import Measure, taper
 from gadmore_core.numerics.compiled import compiled
 
 _POWERS = 10.0 ** np.arange(-6, 16)  # Under the roundest limits, a run may spread more widely.
 _LIMITS = np.outer(_POWERS, (1, 1.5, 2, 3, 5)).ravel()
 _CHANCE_RUN = 1.5  # So many alike amounts are no run yet.
+_PRICE_LIST = (
+    20,
+    60,
+)  # The very same amount is a split sum this often, and a fixed fee that often.
 
 
 class _Large(NamedTuple):
@@ -56,8 +60,12 @@ def _large(events: Events, side: Side, ascending: Array, num_amounts: int) -> _L
     order = np.lexsort((side.amount[places], node))
     places, comparable = places[order], side.amount[places[order]]
     weight = side.irregular[places]
-    if not events.are_dated:  # Nothing tells rent from a split sum, so exact repeats count once.
-        weight[1:] *= (np.diff(node) != 0) | (np.diff(comparable) != 0)
+    is_new = np.append(True, (np.diff(node) != 0) | (np.diff(comparable) != 0))[: len(node)]
+    if events.are_dated:
+        same = is_new.cumsum()
+        weight *= taper(np.bincount(same), *_PRICE_LIST)[same]
+    else:  # Nothing tells rent from a split sum, so exact repeats count once.
+        weight *= is_new
     rarity = -np.log((len(ascending) - ascending.searchsorted(comparable)) / num_amounts)
     starts = np.append(0, np.bincount(node, minlength=events.num_nodes).cumsum())
     edge = side.edge[places]

@@ -124,7 +124,7 @@ def _friends(world: World, payments: float) -> None:
     world.add(world.people[friends[hosts]], host, share, day + rng.exponential(1, (len(hosts), 5)))
 
 
-def _regularly(
+def regularly(
     world: World,
     payer: Array,
     payee: Array,
@@ -155,10 +155,10 @@ def _salaries(world: World) -> None:
         (~is_weekly, _MONTH, world.between(0.002, 0.08)),
     ):
         pay = salary[own] * period / _MONTH
-        _regularly(world, employers[firm[own]], staff[own], pay, payday[own], period, variation)
+        regularly(world, employers[firm[own]], staff[own], pay, payday[own], period, variation)
     own = ~is_weekly & (rng.random(len(staff)) < world.between(0.005, 0.08))
     passed = salary[own] * rng.uniform(0.6, 1, own.sum())
-    _regularly(
+    regularly(
         world,
         staff[own],
         world.some(world.people, own.sum()),
@@ -166,6 +166,13 @@ def _salaries(world: World) -> None:
         payday[own] + 0.7,
         variation=0.02,
     )
+    # A few couples work at one firm, and pay both salaries into one account or hand them on to it.
+    couples = np.flatnonzero(~is_weekly & (rng.random(len(staff)) < world.between(0.001, 0.02)))
+    pay, joint = salary[couples], world.some(world.people, len(couples))
+    partners = staff[couples] if rng.random() < 0.5 else world.some(world.people, len(couples))
+    regularly(world, employers[firm[couples]], partners, 0.7 * pay, payday[couples])
+    for own in (staff[couples], partners)[: rng.choice((0, 2))]:
+        regularly(world, own, joint, pay * rng.uniform(0.3, 0.7, len(pay)), payday[couples] + 1)
     # Shops pay their owners whenever there is something to spare.
     shop = world.repeated(np.arange(len(world.shops)), world.between(0.1, 2))
     owner = world.some(world.people, len(world.shops))[shop]
@@ -183,10 +190,10 @@ def _rent(world: World) -> None:
         world.popular(landlords, len(tenants), 2),
         world.amounts(22, len(tenants), 0.35),
     )
-    _regularly(world, tenants, landlord, rent.round(-1) + 10, rng.uniform(0, 3, len(tenants)))
+    regularly(world, tenants, landlord, rent.round(-1) + 10, rng.uniform(0, 3, len(tenants)))
     payers = world.share_of(world.people, 0.1, 0.8)
     bills, utility = world.amounts(2, len(payers), 0.4), world.some(world.shops[:3], len(payers))
-    _regularly(
+    regularly(
         world, payers, utility, bills, world.any_day(len(payers)), variation=rng.uniform(0, 0.2)
     )
 
@@ -213,7 +220,7 @@ def _marketplaces(world: World) -> None:
         world.add(buyers, market, world.amounts(1, len(buyers)), world.any_day(len(buyers)), ONLINE)
         sellers = world.share_of(world.people, 0.005, 0.04)
         payout = world.amounts(4 * len(buyers) / world.days / (len(sellers) + 1), len(sellers))
-        _regularly(
+        regularly(
             world,
             np.full(len(sellers), market),
             sellers,

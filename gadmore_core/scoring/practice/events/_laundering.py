@@ -132,6 +132,15 @@ def card_testing(world: World) -> Array:
     return node
 
 
+def tested_shop(world: World) -> Array:
+    """A shop at which many stolen cards are tried with token payments."""
+    node, count = world.some(world.shops, 1), world.count(12, 150)
+    start, length = world.spell(0.0003, 0.02)
+    cards, days = world.some(world.people, count), start + length * world.rng.random(count)
+    world.add(cards, node, world.amounts(0.03, count, 0.5), days, ONLINE)
+    return node
+
+
 def refund_fraud(world: World) -> Array:
     """Refunds for what was never bought."""
     node, count, (start, length) = (
@@ -206,6 +215,7 @@ def ponzi(world: World) -> Array:
     investors, days = world.some(world.people, count), start + length * rng.random(count) ** 0.6
     deposits = world.amounts(world.between(8, 80), count, 0.6).round(-1)
     world.add(investors, node, deposits, days)
-    later = days[:, None] + length * rng.uniform(0.1, 0.3) * np.arange(1, 4)
+    period = rng.choice((7, 14, 30, length * rng.uniform(0.1, 0.3)))
+    later = days[:, None] + period * np.arange(1, rng.integers(3, 8))
     world.add(node, investors[:, None], deposits[:, None] * rng.uniform(0.05, 0.3), later)
     return node

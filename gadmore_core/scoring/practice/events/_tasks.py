@@ -7,7 +7,7 @@ import numpy as np
 
 from data_contracts.graph import Array, LabelledGraph
 from gadmore_core.scoring.practice._sampling import log_uniform
-from gadmore_core.scoring.practice.events import _banks, _communities, _crews, _logins
+from gadmore_core.scoring.practice.events import _banks, _communities, _crews, _logins, _payroll
 from gadmore_core.scoring.practice.events import _laundering as _money
 from gadmore_core.scoring.practice.events._export import exported
 from gadmore_core.scoring.practice.events._world import World
@@ -40,6 +40,7 @@ _CARD_FRAUD: dict[_Attack, float] = {
     _money.card_testing: 2,
     _money.refund_fraud: 1.3,
     _money.bust_out: 1,
+    _money.tested_shop: 0.5,
 }
 _IN_ATTRIBUTES: dict[_Attack, float] = {_crews.misfits: 0.04, _crews.fantasist: 0.025}
 _ABUSE: dict[_Attack, float] = {
@@ -57,6 +58,7 @@ WORLDS = {
         0.1,
         _LAUNDERING
         | _CARD_FRAUD
+        | {_payroll.ghost_employees: 0.7, _payroll.diverted_incomes: 0.7}
         | {_money.scam: 0.5, _crews.sybils: 0.4, _money.unlicensed_trader: 0.7},
     ),
     "transfers": WorldKind(

@@ -85,3 +85,11 @@ def test_the_counts_agree_with_brute_force(seed):
     assert found.value("identifier group").to_dict() == {
         user: len(group) for group in nx.connected_components(linked) for user in group
     }
+
+
+@pytest.mark.parametrize("signal", ["identifier group", "close-knit group"])
+def test_the_visitors_of_a_library_count_for_less_than_a_farm_of_the_same_size(signal):
+    visits = [(f"u{n}", "terminal", "library", 50) for n in range(100, 116, 2)]
+    found = observed(logins(*visits))
+    assert found.value(signal)["u100"] == found.value(signal)["farm0"]
+    assert found.surprise(signal)["u100"] < found.surprise(signal)["farm0"] / 2
