@@ -14,10 +14,10 @@ from typing import NamedTuple, cast
 import numpy as np
 from scipy import stats
 
-from benchmarks.graphs import TARGETS, read
+from benchmarks.graphs import TARGETS, read, read_export
 from benchmarks.tables import percent, print_table
 from data_contracts.graph import Array, Graph, LabelledGraph
-from gadmore_core.evaluation.cases import Cases, cases_in, every_node_judged
+from gadmore_core.evaluation.cases import every_node_judged
 from gadmore_core.evidence import (
     KINDS,
     RECONSTRUCTION_SIGNAL,
@@ -25,9 +25,9 @@ from gadmore_core.evidence import (
     reconstruction_signal,
 )
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
+from gadmore_core.learning import KnownNodes
 from gadmore_core.methods.gadmore_plus import GadMorePlus
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
-from gadmore_core.reading import read_graph, read_labels
 from gadmore_core.scoring import weigh
 from gadmore_core.scoring.practice import ANOMALY_KINDS, plant, subgraph
 
@@ -41,7 +41,7 @@ Cell = tuple[str, str, float]
 
 class _Measured(NamedTuple):
     graph: Graph
-    cases: Cases
+    cases: KnownNodes
     evidence: EvidenceTable
 
 
@@ -68,9 +68,7 @@ def main() -> None:
 
 
 def _export(method: GadMorePlus, folder: Path) -> _Measured:
-    nodes = folder / "nodes.csv"
-    graph = read_graph(folder / "edges.csv", nodes if nodes.exists() else None)
-    cases = cases_in(read_labels(folder / "labels.csv"), graph.node_ids)
+    graph, cases = read_export(folder)
     return _Measured(graph, cases, _evidence(method, graph))
 
 
@@ -82,7 +80,7 @@ def _scores(method: GadMorePlus, evidence: EvidenceTable) -> Array:
     return weigh(evidence, method.combiner).scores
 
 
-def _judged(method: GadMorePlus, evidence: EvidenceTable, cases: Cases) -> dict[str, float]:
+def _judged(method: GadMorePlus, evidence: EvidenceTable, cases: KnownNodes) -> dict[str, float]:
     return percent(_scores(method, evidence)[cases.nodes], cases.labels)
 
 

@@ -93,6 +93,14 @@ class Graph:
             and self.records.same_as(other.records)
         )
 
+    def checksum(self) -> int:
+        """A quick sign of whether a caller has since changed the arrays that it gave."""
+        values = self.x.data if isinstance(self.x, sparse.csr_array) else self.x
+        cells = [array.ravel("K").view(np.uint32) for array in (values, self.edge_index)]
+        # Sums of short runs are several times as fast as a hash of every byte.
+        sums = (np.add.reduceat(own, np.arange(0, len(own), 251), dtype=np.uint32) for own in cells)
+        return hash(tuple(own.tobytes() for own in sums))
+
     def __repr__(self) -> str:
         return (
             f"Graph({self.num_nodes} nodes, {self.num_edges} edges, {self.num_features} features)"

@@ -19,9 +19,6 @@ MAX_LINE_BYTES = 4 * 2**20
 MAX_FEATURE_MAGNITUDE = 1e16
 MAX_EDGE_MAGNITUDE = 1e30  # only their logarithms are used, and a token counts in 1e-18
 
-# Adapting to labels takes time cubic in their number.
-MAX_KNOWN_NODES = 5000
-
 
 def check_limit(
     count: int, limit: int, what: str, advice: str = "split it, or leave some of it out"

@@ -7,14 +7,14 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from data_contracts.audit import Audit
-from data_contracts.wording import counted, printable
+from data_contracts.wording import counted, listed, printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from gadmore_core.evaluation.cases import Cases
+    from gadmore_core.learning import KnownNodes
 
-_TOP_ROWS = 10
+_TOP_ROWS, _NEXT_REVIEWS = 10, 5
 
 
 def print_markdown(text: str) -> None:
@@ -47,14 +47,17 @@ def print_top_rows(scores: "pd.DataFrame") -> None:
     _print_table(table)
     rings = counted(scores["group_id"].nunique(), "ring")
     print(f"{scores['flagged'].sum():,} of {counted(len(scores), 'node')} flagged; {rings}.")
+    if "known_nodes" in scores:
+        queue = scores.loc[scores["review_order"] <= _NEXT_REVIEWS].sort_values("review_order")
+        print(printable(f"Review next: {listed(queue['node_id'])}"))
 
 
-def print_evaluation(table: "pd.DataFrame", cases: "Cases", num_nodes: int) -> None:
+def print_evaluation(table: "pd.DataFrame", cases: "KnownNodes", num_nodes: int) -> None:
     """`table` is what `evaluation_table` returns for these cases."""
     judged, anomalous = len(cases.nodes), int(cases.labels.sum())
     print(
         f"Judged {judged:,} of {counted(num_nodes, 'node')}: {anomalous:,} anomalous and "
-        f"{judged - anomalous:,} normal. No ranking has seen their labels."
+        f"{judged - anomalous:,} normal. No ranking has seen the label of a node that it ranks."
     )
     if cases.num_absent:
         print(f"Left out {counted(cases.num_absent, 'label')} for ids that are not in the graph.")
@@ -75,6 +78,13 @@ def print_evaluation(table: "pd.DataFrame", cases: "Cases", num_nodes: int) -> N
         for title, row in own.groupby("title", sort=False):
             lines.add_row(str(title), *row["cell"])
         _print_table(lines)
+    review = table[table["role"] == "review"].set_index("ranking")["value"]
+    if len(review):
+        print(
+            f"In a simulated review, where anomalies are at most 3% of the nodes, 100 reviews find "
+            f"{review['review_order']:.0%} of what they could with review_order and learning, and "
+            f"{review['rank']:.0%} in order of rank.\n"
+        )
 
 
 def _heading(metric: str) -> str:

@@ -1,32 +1,55 @@
 """The Python interface to a trained model."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
+from data_contracts.errors import InvalidDataError, InvalidSettingError
 from data_contracts.graph import Graph
 from data_contracts.wording import listed
 from gadmore_core.epochs import EpochListener
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings import Examination, evidence_frame
+from gadmore_core.learning import (
+    KnownNodes,
+    Labels,
+    Study,
+    known_nodes,
+    lesson_from,
+    note_absent,
+    positions_of,
+)
+from gadmore_core.methods.gadmore_plus import GadMorePlus
 from gadmore_core.methods.interface import Method
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model, save_model
 from gadmore_core.methods.registry import DEFAULT_METHOD, create_method
 from gadmore_core.reading import read_graph
 
-if TYPE_CHECKING:
-    from gadmore_core.learning import Labels
+
+class _Adaptation(NamedTuple):
+    """The verdicts on one graph, and the scores that they led to."""
+
+    study: Study
+    known: KnownNodes
+    examination: Examination
 
 
 class Detector:
     """Ranks the nodes of graphs that it has never seen. Start from `pretrained`."""
 
-    def __init__(self, method: Method[Any], adaptation: Examination | None = None) -> None:
+    def __init__(self, method: Method[Any]) -> None:
         self._method = method
-        self._adaptation = adaptation
+        self._adaptation: _Adaptation | None = None
+        # The last graph that was scored, so that learning on it need not score it again. The list
+        # is shared with the detectors that are adapted from this one.
+        self._seen: list[tuple[int, Study]] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy for another process has what was learned, and none of any graph."""
+        return vars(Detector(self._taught))
 
     @classmethod
     def pretrained(cls) -> Self:
@@ -65,13 +88,11 @@ class Detector:
         return cls(load_model(Path(path)))
 
     def save(self, path: str | Path) -> None:
-        """Write one safetensors file to `path`, which `load` opens."""
-        if self._adaptation is not None:
-            raise UserError(
-                "a model file cannot hold an adaptation, which belongs to one graph; "
-                "keep the labels, and adapt again after loading"
-            )
-        save_model(self._method, Path(path))
+        """Write one safetensors file to `path`, which `load` opens.
+
+        It holds what was learned from any verdicts, but not the verdicts or any node's id.
+        """
+        save_model(self._taught, Path(path))
 
     def score(self, graph: Any, *, top: int | None = None) -> pd.DataFrame:
         """One row for each node, most anomalous first. A higher score is more anomalous.
@@ -104,8 +125,6 @@ class Detector:
             node_id: The cell's row.
             signal: The name of the cell's column.
         """
-        from gadmore_core.learning import positions_of
-
         graph = _as_graph(graph)
         (node,) = positions_of([node_id], graph.node_ids)
         if node < 0:
@@ -120,29 +139,59 @@ class Detector:
     def examine(self, graph: Any) -> Examination:
         """Score `graph` once, for a caller who wants both its `scores()` and its `evidence()`."""
         graph = _as_graph(graph)
-        if self._adaptation is None:
+        if self._adaptation and graph.same_as(self._adaptation.study.analysed.graph):
+            return self._adaptation.examination
+        if self._adaptation or not isinstance(self._method, GadMorePlus):
             analysed = AnalysedGraph(graph)
-            return Examination(analysed, self._method.assess(analysed))
-        if not graph.same_as(self._adaptation.analysed.graph):
-            raise UserError(
-                "this detector was adapted to another graph; adapt it to this one first"
-            )
-        return self._adaptation
+            return Examination(analysed, self._taught.assess(analysed))
+        self._seen.clear()  # The last graph makes room for this one.
+        study = self.study(graph)
+        return Examination(study.analysed, study.assessment)
 
-    def adapt(self, graph: Any, labels: "Labels") -> Self:
-        """A new detector for this graph, which has learned from these labels and no earlier ones.
+    def adapt(self, graph: Any, labels: Labels) -> Self:
+        """A new detector that has learned from these labels, and not from an earlier call's.
+
+        It is quick on the graph that was scored last. The result can be saved, and scores other
+        exports with the same columns.
 
         Args:
             graph: A `Graph`, or anything that `read_graph` takes.
             labels: Maps node ids to 1 (anomalous) or 0 (normal), or is a table with the columns
-                `node_id` and `label`, as `read_labels` returns. One class alone is enough.
+                `node_id`, `label` and optionally `date`, as `read_labels` returns. One class alone
+                is enough.
         """
-        from gadmore_core.learning import known_nodes
+        graph = _as_graph(graph)
+        known = known_nodes(labels, graph.node_ids)
+        note_absent(graph.audit, known)
+        study = self.study(graph)
+        examination = Examination(study.analysed, study.adapted(known))
+        adapted = type(self)(self._method)
+        adapted._adaptation, adapted._seen = _Adaptation(study, known, examination), self._seen
+        return adapted
 
-        analysed = AnalysedGraph(_as_graph(graph))
-        known = known_nodes(labels, analysed.graph.node_ids)
-        assessment = self._method.assess(analysed, known)
-        return type(self)(self._method, Examination(analysed, assessment, known))
+    def study(self, graph: Graph) -> Study:
+        """What `adapt` learns on, for the package's own use."""
+        if not isinstance(self._method, GadMorePlus):
+            raise InvalidSettingError(
+                f"the method {self._method.name} cannot learn from labels; gadmore-plus can"
+            )
+        checksum = graph.checksum()
+        for seen, study in list(self._seen):
+            if seen == checksum and graph.same_as(study.analysed.graph):
+                return study
+        self._seen.clear()
+        study = self._method.study(AnalysedGraph(graph))
+        self._seen[:] = [(checksum, study)]
+        return study
+
+    @cached_property
+    def _taught(self) -> Method[Any]:
+        """The method, with what any verdicts say about other exports."""
+        if self._adaptation is None:
+            return self._method
+        assert isinstance(self._method, GadMorePlus)
+        study, known, _ = self._adaptation
+        return self._method.taught(lesson_from([(study, known)]))
 
 
 def _as_graph(graph: Any) -> Graph:

@@ -149,7 +149,7 @@ def evaluate(plan: Plan, trial: Trial, model: cache.Entry, targets: list[ReadyGr
     figures: dict[str, float] = {}
     for target in targets:
         name = target.valid.dataset.name
-        nodes, labels = cache.load_labels(target.valid.labels)
+        nodes, labels, *_ = cache.load_labels(target.valid.labels)
         shots = draw_shots(labels, trial.seed)
         if method.takes_shots and len(shots) == 0:
             raise InvalidDataError(

@@ -70,7 +70,7 @@ def cached_labels(graph: PinnedGraph) -> Entry:
 
     def build(folder: Path) -> None:
         node_ids = graph.read().node_ids
-        nodes, labels, skipped = labels_of(files, node_ids, graph.options, skip_absent=True)
+        nodes, labels, _, skipped = labels_of(files, node_ids, graph.options)
         if files.labels_digest() != digest:
             raise InvalidDataError(f"{files.labels} changed during the run; run again")
         LABELS.write(folder / _LABELS, {"node_id": nodes, "label": labels})

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from data_contracts.wording import listed
+from data_contracts.wording import counted, listed
 from flows.code_version import code_version
 from flows.datasets.catalogue import SOURCE_SHAPES
 from flows.reports.markdown import as_text, markdown_table
@@ -35,6 +35,9 @@ class Training:
     graphs: Sequence[str]
     shapes: Collection[str]  # of those graphs
     left_out: Mapping[str, str]  # validation graphs, each with its reason
+    taught: Mapping[
+        str, int
+    ]  # training graphs, each with the number of labels that it learned from
 
 
 def model_card(
@@ -46,6 +49,10 @@ def model_card(
     facts = [
         f"Method: {training.method}, seed {training.seed}, with {changes or 'default settings'}",
         f"Trained without labels on: {listed(map(as_text, training.graphs), 30)}",
+        *(
+            f"Learned from {counted(count, 'label')} of {as_text(name)}, and judged on the rest"
+            for name, count in training.taught.items()
+        ),
         f"Code: gadmore {code['gadmore']}, source digest {code['source_digest']}",
         *(
             f"Left out of validation: {as_text(name)}, as {why}"

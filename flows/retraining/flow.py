@@ -10,7 +10,6 @@ from filelock import FileLock
 from prefect import flow, get_run_logger
 from pydantic import Field
 
-from data_contracts.storage.manifests import file_digest
 from flows import cache
 from flows.benchmark import tasks as shared
 from flows.benchmark.plan import DEFAULT_SUITE, Plan
@@ -29,6 +28,7 @@ from flows.retraining.request import (
     make_retraining_plan,
 )
 from flows.retraining.validation import shape_of, why_unfit
+from flows.retraining.verdicts import Split, split_of
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
 from flows.tasks import publish_summary, tracked_flow
 from flows.tracking import GraphUse, Registry, Run, Version
@@ -61,7 +61,8 @@ def retrain(
     Args:
         method: gadmore-plus, registered as gadmore, or gadmore, registered as gadmore-paper.
         suite: The suite whose source graphs to train on: paper, or demo for a quick trial.
-        training: A further graph, or a folder of them. The default is graphs/training in the home.
+        training: A further graph, or a folder of them, with any labels to learn from. The default
+            is graphs/training in the home.
         validation: A labelled graph or a folder of them. The default is graphs/validation in
             the home.
         seed: The seed of the training.
@@ -97,7 +98,9 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
     entries = [shared.preprocess(plan, method, one, run).as_source for one in inputs.sources]
     shapes = {shape_of(source.pinned.read()) for source in inputs.sources}
     # By content, so that renaming or copying a file does not change the model.
-    for _, files in sorted({tuple(one.digests()): one for one in inputs.training}.items()):
+    distinct = {(*one.digests(), *_labels_digest(one)): one for one in inputs.training}
+    training_graphs = [files for _, files in sorted(distinct.items())]
+    for _, files in sorted({tuple(one.digests()): one for one in training_graphs}.items()):
         entry, shape = tasks.preprocess_own(plan, files, inputs.options)
         entries.append(entry)
         shapes.add(shape)
@@ -108,11 +111,22 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
             log.warning("Leaving %s out of validation, as %s", files.name, why)
             left_out[files.name] = why
 
+    learns = method == DEFAULT_METHOD
+    splits = [
+        split for one in training_graphs if learns and (split := split_of(one, inputs.options))
+    ]
+
     shared.train(plan, Trial(method, inputs.seed, run, run.folder), entries)
     weights = run.folder / cache.MODEL_FILE
+    if splits:
+        tasks.learn_from_labels(weights, splits, inputs.options, run)
+    taught = {split.files.name: len(split.taught.nodes) for split in splits}
     names = [one.dataset.name for one in inputs.sources] + [one.name for one in inputs.training]
-    training = Training(method, inputs.seed, plan.changes, names, shapes, left_out)
-    judges = [files for files in inputs.validation if files.name not in left_out]
+    training = Training(method, inputs.seed, plan.changes, names, shapes, left_out, taught)
+    judges: list[GraphFiles | Split] = [
+        *splits,
+        *(files for files in inputs.validation if files.name not in left_out),
+    ]
     with FileLock(lock_file(f"champion-{registry.name}")):
         champion = tasks.champion_to_beat(registry)  # it may have changed during the training
         results = tasks.validate_models(weights, champion, judges, inputs.options, run)
@@ -137,8 +151,7 @@ def _digest(inputs: _Inputs, run: Run) -> str:
     contents: dict[str, list[str]] = {"training": [], "validation": []}
     for purpose, graphs in (("training", inputs.training), ("validation", inputs.validation)):
         for files in graphs:
-            labels = [file_digest(files.labels)] if files.labels and purpose == "validation" else []
-            contents[purpose].append(_sha256([files.digests(), labels]))
+            contents[purpose].append(_sha256([files.digests(), _labels_digest(files)]))
             run.log_graphs(GraphUse(files.name, contents[purpose][-1], str(files.path), purpose))
     return _sha256(
         {
@@ -149,6 +162,10 @@ def _digest(inputs: _Inputs, run: Run) -> str:
             **{purpose: sorted(set(digests)) for purpose, digests in contents.items()},
         }
     )
+
+
+def _labels_digest(files: GraphFiles) -> list[str]:
+    return [files.labels_digest()] if files.labels else []
 
 
 def _sha256(value: Any) -> str:

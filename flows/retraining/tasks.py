@@ -33,6 +33,7 @@ from flows.retraining.decision import (
 )
 from flows.retraining.rollback import was_rolled_back
 from flows.retraining.validation import shape_of, validation_results
+from flows.retraining.verdicts import Split, teach
 from flows.scoring.folders import GraphFiles
 from flows.scoring.models import open_detector
 from flows.tasks import UNCACHED, publish_summary
@@ -50,6 +51,17 @@ def preprocess_own(
     log.info("%s: %s", files.name, "; ".join(graph.audit.read))
     entry = cache.cached_preparation(pinned, plan.new_method(plan.methods[0]))
     return cache.SourceEntries(entry), shape_of(graph)
+
+
+@task(task_run_name="learn from the labels", **UNCACHED)
+def learn_from_labels(
+    weights: Path, splits: Sequence[Split], options: Mapping[str, Any], run: Run
+) -> None:
+    """The model in `weights` is replaced, here and among the run's artifacts."""
+    with gpu_turn():
+        teach(weights, splits, options)
+    run.log_file(weights)
+    run.log_metrics({"labels/taught": sum(len(split.taught.nodes) for split in splits)})
 
 
 @task(task_run_name="find the champion", **UNCACHED)
@@ -70,7 +82,7 @@ def champion_to_beat(registry: Registry) -> Version | None:
 def validate_models(
     weights: Path,
     champion: Version | None,
-    own: Sequence[GraphFiles],
+    own: Sequence[GraphFiles | Split],
     options: Mapping[str, Any],
     run: Run,
 ) -> pd.DataFrame:

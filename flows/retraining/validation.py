@@ -10,11 +10,13 @@ import pandas as pd
 from data_contracts.graph import Array, Graph
 from flows.datasets.catalogue import CATALOGUE, TARGET_SHAPES, RemoteFile
 from flows.datasets.download import git_blob_id
+from flows.retraining.verdicts import Split
 from flows.scoring.folders import GraphFiles
 from flows.scoring.labels import labels_of
 from gadmore_core.detector import Detector
-from gadmore_core.evaluation.cases import Cases, every_node_judged
+from gadmore_core.evaluation.cases import every_node_judged
 from gadmore_core.evaluation.metrics import detection_metrics
+from gadmore_core.learning import KnownNodes
 from gadmore_core.numerics.adjacency import undirected_adjacency, without_loops
 from gadmore_core.scoring.practice import random_task
 
@@ -46,7 +48,7 @@ def why_unfit(
 
 
 def validation_results(
-    detectors: Mapping[str, Detector], own: Sequence[GraphFiles], options: Mapping[str, Any]
+    detectors: Mapping[str, Detector], own: Sequence[GraphFiles | Split], options: Mapping[str, Any]
 ) -> pd.DataFrame:
     """`model`, `set`, `graph`, `auroc` and `auprc`, on the nodes that have a label."""
     rows = []
@@ -59,8 +61,8 @@ def validation_results(
 
 
 def _graphs(
-    own: Sequence[GraphFiles], options: Mapping[str, Any]
-) -> Iterator[tuple[str, str, Graph, Cases]]:
+    own: Sequence[GraphFiles | Split], options: Mapping[str, Any]
+) -> Iterator[tuple[str, str, Graph, KnownNodes]]:
     for index in range(NUM_GENERATED):
         # Training draws its practice graphs from seeds without a spawn key, and so never these.
         task, kinds = random_task(
@@ -68,11 +70,14 @@ def _graphs(
         )
         name = f"{index + 1}: {', '.join(kinds)}"
         yield "generated", name, task.graph, every_node_judged(task.labels)
-    for files in own:
-        yield "own", files.name, *_labelled(files, options)
+    for one in own:
+        if isinstance(one, Split):
+            yield "own", f"{one.files.name} (held out)", one.files.read(options), one.held_out
+        else:
+            yield "own", one.name, *_labelled(one, options)
 
 
-def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, Cases]:
+def _labelled(files: GraphFiles, options: Mapping[str, Any]) -> tuple[Graph, KnownNodes]:
     graph = files.read(options)
     return graph, labels_of(files, graph.node_ids, options)
 

@@ -2,14 +2,19 @@
 
 import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from data_contracts.errors import InvalidDataError
 from data_contracts.read_options import ReadOptions, flag_of
 from flows.benchmark.plan import DEFAULT_SUITE
 from flows.datasets.suites import SUITES
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -76,6 +81,24 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {option.name: getattr(arguments, option.name) for option in fields(ReadOptions)}
+
+
+def labels_given(arguments: argparse.Namespace) -> "pd.DataFrame":
+    """The table that `--labels` names."""
+    from gadmore_core.reading import read_labels
+
+    return read_labels(
+        arguments.labels, encoding=arguments.encoding, date_order=arguments.date_order
+    )
+
+
+@contextmanager
+def about_labels(arguments: argparse.Namespace) -> Iterator[None]:
+    """Name the file of labels in any complaint about them."""
+    try:
+        yield
+    except InvalidDataError as error:
+        raise InvalidDataError(f"{arguments.labels}: {error}") from error
 
 
 def _comma_separated(text: str) -> list[str]:

@@ -1,9 +1,10 @@
 """`gadmore score`."""
 
 import argparse
+from itertools import combinations
 from pathlib import Path
 
-from data_contracts.errors import InvalidDataError, UserError
+from data_contracts.errors import UserError
 from data_contracts.storage.ranking import (
     EVIDENCE,
     RANKING_EXTENSIONS,
@@ -12,8 +13,10 @@ from data_contracts.storage.ranking import (
 )
 from gadmore_app.cli._arguments import (
     Commands,
+    about_labels,
     add_graph_and_model,
     add_reading,
+    labels_given,
     natural_number,
     new_command,
     reading_options,
@@ -29,7 +32,14 @@ def add_score(commands: Commands) -> None:
         "--labels",
         type=Path,
         metavar="FILE",
-        help="reviewed nodes to learn from: an id, and 1 for anomalous or 0 for normal",
+        help="reviewed nodes to learn from: an id, 1 for anomalous or 0 for normal, and "
+        "optionally a date",
+    )
+    score.add_argument(
+        "--save-model",
+        type=Path,
+        metavar="FILE",
+        help="keep what --labels taught in a model file, to score later exports with --model",
     )
     score.add_argument(
         "-o",
@@ -51,39 +61,50 @@ def add_score(commands: Commands) -> None:
         "--top",
         type=natural_number,
         metavar="N",
-        help="flag the first N nodes (default: those more than 4 mean absolute deviations above "
-        "the median score)",
+        help="flag the first N nodes (default: those with a score that is rare for innocent ones)",
     )
     add_reading(score)
 
 
 def _score(arguments: argparse.Namespace) -> None:
     output, evidence, report = arguments.output, arguments.evidence, arguments.report
+    model = arguments.save_model
     inputs = (arguments.graph, arguments.nodes, arguments.labels, arguments.model)
     if output:
         check_output(output, "-o", RANKING_EXTENSIONS, inputs)
     if evidence:
         check_output(evidence, "--evidence", RANKING_EXTENSIONS, inputs)
-        if output and output.resolve() == evidence.resolve():
-            raise UserError(f"-o and --evidence both name {output}; give each a file of its own")
     if report:
         check_output(report, "--report", (".html", ".htm"), inputs)
+    if model:
+        check_output(model, "--save-model", (), inputs)
+        if not arguments.labels:
+            raise UserError("--save-model keeps what labels have taught; give --labels too")
+    named = {"-o": output, "--evidence": evidence, "--report": report, "--save-model": model}
+    for (one, path), (other, also) in combinations(named.items(), 2):
+        if path and also and path.resolve() == also.resolve():
+            raise UserError(f"{one} and {other} both name {path}; give each a file of its own")
 
     from flows.progress import step
     from gadmore_app.terminal import print_audit, print_top_rows
 
     with step("Reading"):
-        from gadmore_core.reading import read_graph, read_labels
+        from gadmore_core.reading import read_graph
 
-        labels = arguments.labels and read_labels(arguments.labels, encoding=arguments.encoding)
+        labels = arguments.labels and labels_given(arguments)
         graph = read_graph(arguments.graph, arguments.nodes, **reading_options(arguments))
     for path in filter(None, (output, evidence)):
         check_ranking_fits(path, graph.num_nodes)
     if labels is not None:
+        from gadmore_core.learning import known_nodes, note_absent
+
+        with about_labels(arguments):
+            known = known_nodes(labels, graph.node_ids)
         graph.audit.read.append(
-            f"{arguments.labels.name}: {labels['label'].sum():,} reviewed as anomalous and "
-            f"{(labels['label'] == 0).sum():,} as normal"
+            f"{arguments.labels.name}: {known.labels.sum():,} reviewed as anomalous and "
+            f"{(~known.labels).sum():,} as normal"
         )
+        note_absent(graph.audit, known)
     print_audit(graph.audit)
 
     with step("Scoring"):
@@ -91,15 +112,15 @@ def _score(arguments: argparse.Namespace) -> None:
 
         detector = open_detector(arguments.model)
         if labels is not None:
-            try:
-                detector = detector.adapt(graph, labels)
-            except InvalidDataError as error:
-                raise InvalidDataError(f"{arguments.labels}: {error}") from error
+            detector = detector.adapt(graph, labels)
         examination = detector.examine(graph)
         scores = examination.scores(arguments.top)
     if evidence:
         with step("Writing the evidence"), writing(evidence):
             write_ranking(evidence, examination.evidence(), EVIDENCE)
+    if model:
+        with step("Writing the model"), writing(model):
+            detector.save(model)
     del examination, detector  # The report needs their memory.
     if output:
         with step("Writing the scores"), writing(output):
@@ -114,4 +135,6 @@ def _score(arguments: argparse.Namespace) -> None:
     print(f"Scores: {output}" if output else "Add -o scores.csv to keep every row.")
     if evidence:
         print(f"Evidence: {evidence}")
+    if model:
+        print(f"Model: {model}")
     print(f"Report: {report}" if report else "Add --report report.html to see the cases.")

@@ -1,61 +1,37 @@
 """The labelled nodes on which a ranking is judged."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array
 from data_contracts.wording import counted
-from gadmore_core.learning import known_nodes, positions_of
-
-_MIN_MATCHING = 0.1  # If a smaller share of the labels match, they belong to another graph.
-
-
-class Cases(NamedTuple):
-    """The nodes that are judged. They include both anomalous and normal ones."""
-
-    nodes: Array
-    labels: Array  # true for an anomaly
-    num_absent: int = 0  # labels that were left out, since the graph does not have their ids
+from gadmore_core.learning import KnownNodes, known_nodes
 
 
 def cases_in(
-    labels: pd.DataFrame,
-    node_ids: pd.Index,
-    *,
-    skip_absent: bool = True,
-    rest_is_normal: bool = False,
-) -> Cases:
-    """Match a table of labels with a graph's nodes.
+    labels: pd.DataFrame, node_ids: pd.Index, *, rest_is_normal: bool = False
+) -> KnownNodes:
+    """Match a table of labels with a graph's nodes. Both classes must be among them.
 
     Args:
-        labels: `node_id` and `label`, as `read_labels` returns them.
+        labels: As `read_labels` returns them.
         node_ids: The ids of the graph's nodes.
-        skip_absent: Leave out a label whose id is not in the graph, and do not refuse it.
         rest_is_normal: Judge the nodes without a label too, as normal ones.
     """
-    present = positions_of(labels["node_id"].tolist(), node_ids) >= 0
-    if present.mean() < _MIN_MATCHING:
-        raise InvalidDataError(
-            f"only {present.sum():,} of its {counted(len(labels), 'id')} are in the graph, whose "
-            f"ids are like {str(node_ids[0])!r}; check that the files belong together"
-        )
-    matched = labels[present] if skip_absent else labels
-    nodes, anomalous = known_nodes(matched, node_ids, limit=len(node_ids))
+    cases = known_nodes(labels, node_ids)._replace(until=None)
     if rest_is_normal:
-        every_node = np.arange(len(node_ids))
-        nodes, anomalous = every_node, np.isin(every_node, nodes[anomalous])
-    return _with_both_classes(Cases(nodes, anomalous, len(labels) - len(matched)))
+        nodes = np.arange(len(node_ids))
+        cases = cases._replace(nodes=nodes, labels=np.isin(nodes, cases.nodes[cases.labels]))
+    return with_both_classes(cases)
 
 
-def every_node_judged(labels: Array) -> Cases:
+def every_node_judged(labels: Array) -> KnownNodes:
     """The cases of a graph that has one label for each node."""
-    return _with_both_classes(Cases(np.arange(len(labels)), labels))
+    return with_both_classes(KnownNodes(np.arange(len(labels)), labels))
 
 
-def _with_both_classes(cases: Cases) -> Cases:
+def with_both_classes(cases: KnownNodes) -> KnownNodes:
     """Return `cases`, or refuse them if they are all anomalous or all normal."""
     if cases.labels.all() or not cases.labels.any():
         nodes = counted(len(cases.nodes), "anomalous node" if cases.labels[0] else "normal node")

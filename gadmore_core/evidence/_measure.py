@@ -27,7 +27,6 @@ class Measurements:
     values: dict[str, Array]  # the same in the user's units, if they were asked for
     traits: Array  # the statistics of `LINK_TRAITS`, which say what sort of graph this is
     spreads: Array  # [signals], the unit of those that have a least one in exports, and otherwise 1
-    coordinates: Array  # [rows of x, at most 128], the features in a form fit for learning
     triangles: Array  # [num_nodes]
     # [num_nodes, signals], true where a node lacks a signal. None if all nodes have attributes.
     unmeasured: Array | None
@@ -43,7 +42,7 @@ def measure_evidence(
 ) -> Measurements:
     """`adjacency` is symmetric, 0/1 and without loops.
 
-    Scoring needs neither the values nor the coordinates, so only `in_full` keeps them.
+    Scoring does not need the values, so only `in_full` keeps them.
 
     If only some nodes have attributes, `listed` marks them, and `x` holds only their rows.
     """
@@ -52,7 +51,6 @@ def measure_evidence(
     profiles, _ = both(lambda: profiles_of(x), lambda: edges.in_triangles)
     are_words, components = profiles.are_words, profiles.components
     own, rank = attribute_signals(profiles), components.any(axis=0).sum()
-    coordinates = profiles.coordinates if in_full else np.empty((x.shape[0], 0))
     del profiles  # its arrays are as large as the features, or half that
     own = {name: for_all_nodes(values, listed) for name, values in own.items()}
     components = for_all_nodes(components, listed, fill=0)
@@ -90,7 +88,6 @@ def measure_evidence(
         values,
         np.array(traits, dtype=np.float32),
         spreads,
-        coordinates,
         triangles,
         unmeasured,
     )

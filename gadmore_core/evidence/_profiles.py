@@ -14,7 +14,6 @@ from gadmore_core.numerics.parallel import filled, over_blocks
 from gadmore_core.numerics.principal_components import principal_components
 
 _COMPONENTS = 32
-_MAX_COORDINATES = 128
 # Columns whose spreads differ by more than this are in different units, and cannot be added up.
 _MAX_SPREAD_RATIO = 4
 
@@ -25,7 +24,6 @@ class Profiles:
 
     are_words: bool
     components: Array  # [num_nodes, up to 32], centred and uncorrelated
-    coordinates: Array  # [num_nodes, up to 128], a table's own columns if it has few enough
     magnitude: Array  # [num_nodes], the raw row's norm; zero if the columns share no unit
     rarity: Array  # [num_nodes], how improbable the row's values are, column by column
     peak: Array  # [num_nodes], how far out its single most extreme column is
@@ -50,7 +48,6 @@ def _word_profiles(x: sparse.csr_array) -> Profiles:
     return Profiles(
         are_words=True,
         components=components,
-        coordinates=components.copy(),
         magnitude=np.sqrt(x.power(2).sum(axis=1)),
         rarity=length,
         peak=np.zeros(num_nodes),
@@ -62,7 +59,7 @@ def _column_profiles(x: Array) -> Profiles:
     varying = np.flatnonzero(spreads)
     if len(varying) == 0:
         nothing = np.zeros((num_nodes, 1), dtype=np.float32)
-        return Profiles(False, nothing, nothing.copy(), *np.zeros((3, num_nodes)))
+        return Profiles(False, nothing, *np.zeros((3, num_nodes)))
     # One array, with a row for each column, holds the values, then their ranks, then quantiles.
     table = np.empty((len(varying), num_nodes), dtype=np.float32)
     filled(table.T, lambda rows: x[rows].take(varying, axis=1))
@@ -93,7 +90,6 @@ def _column_profiles(x: Array) -> Profiles:
     return Profiles(
         are_words=False,
         components=components,
-        coordinates=table.T if len(table) <= _MAX_COORDINATES else components.copy(),
         magnitude=np.sqrt(squared_norm) * share_a_unit,
         rarity=np.sqrt(rarity),
         peak=peak,

@@ -1,11 +1,11 @@
 """The evidence table: one row for each node, and one column for each signal.
 
-Scoring reads the signals' surprises, learning reads those and the attributes, and a reason is the
+Scoring reads the signals' surprises, learning reads those and their values, and a reason is the
 phrase of the signal that added most. So the three cannot disagree about what was seen.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -41,7 +41,8 @@ class EvidenceTable:
     traits: Array
     behaviour: Sequence[str]  # the names of the signals that were measured on events
     triangles: Array  # [num_nodes]
-    attributes: Sequence[Array]  # each [num_nodes, columns]; without columns unless asked for
+    # By kind and node, the phrases that a reason has needed so far.
+    said: dict[str, dict[int, str | None]] = field(default_factory=dict)
 
     def of_kind(self, kind: str) -> list[Signal]:
         return [signal for signal in self.signals.values() if signal.kind == kind]
@@ -54,12 +55,3 @@ class EvidenceTable:
             own = signal.surprise
             inputs[signal.weighed_as] = own if rival is None else np.maximum(rival, own)
         return inputs
-
-    def surprises(self, names: Iterable[str]) -> Array:
-        """`[num_nodes, len(names)]`."""
-        return np.stack([self.signals[name].surprise for name in names]).T
-
-    def features(self) -> Array:
-        """`[num_nodes, columns]`: the attributes and the surprises of behaviour, for learning."""
-        own = (self.signals[name].surprise for name in self.behaviour)
-        return np.column_stack([*self.attributes, *own])

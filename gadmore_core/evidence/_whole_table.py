@@ -1,6 +1,6 @@
 """All of a graph's evidence in one table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,6 @@ class LinkEvidence(NamedTuple):
     spreads: Array  # [signals], as in `Measurements`
     traits: Array
     triangles: Array  # [num_nodes]
-    attributes: Sequence[Array]
 
 
 def evidence_table(
@@ -50,7 +49,6 @@ def evidence_table(
         traits=np.append(links.traits, behaviour.traits),
         behaviour=[signal.name for signal in behaviour.signals],
         triangles=links.triangles,
-        attributes=links.attributes,
     )
 
 

@@ -1,6 +1,7 @@
 """A graph, and all that can be derived from it before a model looks at it."""
 
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -46,6 +47,19 @@ class AnalysedGraph:
     def listed(self) -> Array | None:
         """Which nodes have a row, if the node table leaves some out. Otherwise None."""
         return listed_nodes(self.graph)
+
+    @cached_property
+    def roles(self) -> tuple[Array, list[str]]:
+        """Each node's role, as a position among the names. Unlisted nodes have their own."""
+        column, listed = self.peers.column, self.listed
+        names = ["node", *(column.levels if column else ())]
+        role = np.zeros(self.graph.num_nodes, np.int32)
+        if column:
+            role = np.where(self.peers.group_of >= 0, column.codes() + 1, 0)
+        if listed is not None:
+            role, names = role + len(names) * ~listed, names + [f"unlisted {one}" for one in names]
+        used = np.bincount(role) > 0
+        return (used.cumsum() - 1).astype(np.int32)[role], list(compress(names, used))
 
     @cached_property
     def attributes(self) -> list[Attributes]:

@@ -1,6 +1,5 @@
 """From a method's scores to what an analyst reads: flags, rings and reasons."""
 
 from gadmore_core.findings._examination import Examination, evidence_frame
-from gadmore_core.findings._flags import flag_line
 
-__all__ = ["Examination", "evidence_frame", "flag_line"]
+__all__ = ["Examination", "evidence_frame"]

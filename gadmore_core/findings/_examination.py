@@ -1,19 +1,16 @@
 """One graph as a method saw it, from which the tables that users get are made."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from data_contracts.errors import InvalidSettingError
+from data_contracts.graph import Array
 from gadmore_core.evidence import EvidenceTable
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.findings._table import findings_table
+from gadmore_core.findings._table import findings_table, review_order_by_node
 from gadmore_core.scoring.assessment import Assessment
-
-if TYPE_CHECKING:
-    from gadmore_core.learning import KnownNodes
 
 
 @dataclass(frozen=True)
@@ -22,11 +19,14 @@ class Examination:
 
     analysed: AnalysedGraph
     assessment: Assessment
-    known: "KnownNodes | None" = None  # the labels that the method learned from
 
     def scores(self, top: int | None = None) -> pd.DataFrame:
         """The table of scores. `top` flags that many nodes, in place of the usual rule."""
-        return findings_table(self.analysed, self.assessment, top, self.known)
+        return findings_table(self.analysed, self.assessment, top)
+
+    def review_order(self) -> Array:
+        """That column of the table alone, in the order of the graph's nodes."""
+        return review_order_by_node(self.analysed, self.assessment)
 
     def evidence(self) -> pd.DataFrame:
         """The surprises that the scores were made of, as `evidence_frame` gives them."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from data_contracts.graph import Array
 from gadmore_core.findings._rings import Rings
-from gadmore_core.scoring.assessment import Assessment
+from gadmore_core.scoring.assessment import LEARNED, Assessment
 
 NOTHING = "nothing unusual"
 SUMMARIES = {
@@ -25,7 +25,7 @@ SUMMARIES = {
     "change": "departs from its own habits",
     "reputation": "unusual ratings",
     "identifiers": "shares identifiers with others",
-    "known_nodes": "resembles the reviewed anomalies",
+    LEARNED: "resembles the reviewed anomalies",
     "whole": "scores high under a model that cannot say why",
 }
 
@@ -39,10 +39,8 @@ class Reasons:
 
     def __init__(self, assessment: Assessment, rings: Rings) -> None:
         self._assessment, self._rings = assessment, rings
-        self._parts = assessment.parts or {
-            "whole": assessment.scores - np.median(assessment.scores)
-        }
-        self._stands_out = assessment.scores > np.median(assessment.scores)
+        self._parts = assessment.parts or {"whole": assessment.scores - assessment.median}
+        self._stands_out = assessment.scores > assessment.median
 
     def brief(self) -> tuple[list[str], Array]:
         """The few possible phrases, and for every node the position of its largest part's."""
@@ -70,6 +68,19 @@ class Reasons:
 
     def _phrases(self, kind: str, nodes: Array) -> Sequence[str | None]:
         """For each node, the phrase of the kind's signal that added most to its score."""
+        evidence, learned = self._assessment.evidence, self._assessment.learned
+        if kind == LEARNED and learned and learned.phrases:
+            return learned.phrases(nodes)
+        # The evidence outlives a round of learning, which mostly explains the same nodes again.
+        said = evidence.said.setdefault(kind, {}) if evidence else {}
+        new = np.array([node for node in nodes.tolist() if node not in said], np.int64)
+        said.update(zip(new.tolist(), self._strongest(kind, new), strict=True))
+        phrases = [said[node] for node in nodes.tolist()]
+        if kind == "groups":
+            return [self._ring(node) or phrase for node, phrase in zip(nodes, phrases, strict=True)]
+        return phrases
+
+    def _strongest(self, kind: str, nodes: Array) -> list[str | None]:
         evidence, phrases = self._assessment.evidence, np.full(len(nodes), None, dtype=object)
         if signals := evidence.of_kind(kind) if evidence else []:
             added = [self._assessment.contributions[signal.weighed_as][nodes] for signal in signals]
@@ -79,8 +90,6 @@ class Reasons:
             for position in np.unique(strongest):
                 own = strongest == position
                 phrases[own] = signals[position].phrases(nodes[own])
-        if kind == "groups":
-            return [self._ring(node) or phrase for node, phrase in zip(nodes, phrases, strict=True)]
         return phrases.tolist()
 
     def _ring(self, node: int) -> str | None:

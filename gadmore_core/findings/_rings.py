@@ -29,10 +29,10 @@ class Rings(NamedTuple):
     links: Array  # by number, between members
 
 
-def rings_of(analysed: AnalysedGraph, assessment: Assessment, line: float) -> Rings:
-    """A ring has a member that scores above `line`, and may have others that do not."""
+def rings_of(analysed: AnalysedGraph, assessment: Assessment) -> Rings:
+    """A ring has a member above the flag line, and may have others that do not."""
     scores, adjacency = assessment.scores, analysed.adjacency
-    median = float(np.median(scores))
+    median, line = assessment.median, assessment.flag_line
     needed = line - median
     is_member = scores - median > _MEMBER_EVIDENCE * needed
     dense = _dense_groups(adjacency, assessment, needed)

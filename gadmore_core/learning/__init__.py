@@ -1,7 +1,18 @@
-"""Improving a zero-shot ranking with a few known nodes of the same graph."""
+"""Learning from reviewers' verdicts, on their own graph and for later exports."""
 
-from gadmore_core.learning._adapt import adapted_parts
-from gadmore_core.learning._known import KnownNodes, Labels, known_nodes, positions_of
-from gadmore_core.learning._views import views_of
+from gadmore_core.learning._attributes import columns_of
+from gadmore_core.learning._known import KnownNodes, Labels, known_nodes, note_absent, positions_of
+from gadmore_core.learning._lesson import Lesson
+from gadmore_core.learning._study import Study, lesson_from
 
-__all__ = ["KnownNodes", "Labels", "adapted_parts", "known_nodes", "positions_of", "views_of"]
+__all__ = [
+    "KnownNodes",
+    "Labels",
+    "Lesson",
+    "Study",
+    "columns_of",
+    "known_nodes",
+    "lesson_from",
+    "note_absent",
+    "positions_of",
+]

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -26,6 +27,7 @@ from gadmore_core.evidence import (
 )
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import Attributes, for_all_nodes, is_bag_of_words
+from gadmore_core.learning import KnownNodes, Lesson, Study
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
 from gadmore_core.numerics.parallel import both
@@ -36,16 +38,12 @@ from gadmore_core.scoring import (
     Combiner,
     CombinerSettings,
     TaskSample,
-    adapted,
     sample_of_task,
     train_combiner,
     weigh,
 )
 from gadmore_core.scoring.assessment import Assessment
 from gadmore_core.settings import Settings, bounded, prefixed, within
-
-if TYPE_CHECKING:
-    from gadmore_core.learning import KnownNodes
 
 _NO_OPTIONS = PaperOptions()  # one configuration serves every graph
 # A larger model takes much of the time of scoring, and its error is no better as evidence.
@@ -73,6 +71,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     name = "gadmore-plus"
     default_settings = GadMorePlusSettings()
     combiner: Combiner
+    lessons: tuple[Lesson, ...] = ()  # what it has learned from verdicts, in order
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
         super().__init__(changes)
@@ -84,7 +83,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def prepare(self, analysed: AnalysedGraph, *, in_full: bool = True) -> PreparedGraph:
         """Behaviour stays out of the features, since it is weighed as evidence of its own.
 
-        Without `in_full`, the signals' values and the features that learning needs are not kept.
+        Without `in_full`, the signals' values are not kept.
         """
         prepared = []
         for attributes in analysed.attributes:
@@ -120,7 +119,6 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             matrices={
                 "traits": evidence.traits,
                 "spreads": evidence.spreads,
-                "coordinates": evidence.coordinates,
                 **prefixed("value", evidence.values),  # not columns, since they may be NaN
                 # A source's practice tasks are cut from the part of it that has attributes.
                 "adjacency": links,
@@ -187,7 +185,6 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             graph.matrices["spreads"],
             traits,
             triangles,
-            _coordinates(graph),
         )
         del graph  # Its propagated features make room for the measures of behaviour.
         return evidence_table(analysed, links, self.settings.evidence)
@@ -195,12 +192,22 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def assess(
         self,
         analysed: AnalysedGraph,
-        known: "KnownNodes | None" = None,
+        known: KnownNodes | None = None,
         prepared: PreparedGraph | None = None,
     ) -> Assessment:
-        evidence = self.evidence(analysed, prepared, in_full=known is not None)
-        zero_shot = weigh(evidence, self.combiner)
-        return zero_shot if known is None else adapted(zero_shot, analysed.adjacency, known)
+        study = self.study(analysed, prepared)
+        return study.assessment if known is None else study.adapted(known)
+
+    def study(self, analysed: AnalysedGraph, prepared: PreparedGraph | None = None) -> Study:
+        """The graph's scores, ready for any number of rounds of learning."""
+        evidence = self.evidence(analysed, prepared, in_full=False)
+        return Study(analysed, weigh(evidence, self.combiner), self.lessons)
+
+    def taught(self, *lessons: Lesson) -> Self:
+        """A copy that applies these lessons after its own."""
+        method = copy(self)
+        method.lessons = (*self.lessons, *lessons)
+        return method
 
     def _surprises(self, graph: PreparedGraph) -> tuple[Array, dict[str, Array]]:
         """The signals of links and attributes `[nodes, signals]`, and the values that were kept."""
@@ -221,13 +228,18 @@ class GadMorePlus(Method[GadMorePlusSettings]):
 
     def state(self) -> dict[str, Array]:
         router = {name: value.numpy() for name, value in self.combiner.state_dict().items()}
-        return prefixed("reconstruction", self.reconstruction.state()) | prefixed("router", router)
+        state = prefixed("reconstruction", self.reconstruction.state()) | prefixed("router", router)
+        for number, lesson in enumerate(self.lessons):
+            state |= prefixed(f"lessons.{number}", lesson.state())
+        return state
 
     def restore(self, state: Mapping[str, Array]) -> None:
         self.reconstruction.restore(within("reconstruction", state))
         self.combiner = Combiner(self.settings.router, torch.Generator())
         router = within("router", state)
         self.combiner.load_state_dict({name: torch.from_numpy(router[name]) for name in router})
+        count = len({name.partition(".")[0] for name in within("lessons", state)})
+        self.lessons = tuple(Lesson.restored(within(f"lessons.{n}", state)) for n in range(count))
 
 
 def _check_fits(x: Matrix, adjacency: sparse.csr_array) -> None:
@@ -254,12 +266,6 @@ def _is_scattered(source: PreparedGraph) -> bool:
     """Whether a partial table's nodes have too few links among them to practise on."""
     links = source.matrices["adjacency"]
     return "listed" in source.matrices and links.sum() < links.shape[0]
-
-
-def _coordinates(graph: PreparedGraph) -> list[Array]:
-    """For each set of attributes, `[num_nodes, columns]` with NaN for the nodes that lack them."""
-    sets = (graph.matrices, within("table", graph.matrices))
-    return [for_all_nodes(own["coordinates"], own.get("listed")) for own in sets if own]
 
 
 def _aligned(graph: PreparedGraph) -> PreparedGraph:

@@ -48,6 +48,11 @@ def sorted_and_ranked(column: Array) -> tuple[Array, Array]:
     return ordered, ranks
 
 
+def ascending(column: Array) -> Array:
+    """The positions that sort the values as float32. Equal ones keep their order."""
+    return _sorted_with_rows(column.astype(np.float32))[1]
+
+
 def _sorted_with_rows(column: Array) -> tuple[Array, Array]:
     """Sorting a value and its row as one 64-bit integer is several times faster than argsort."""
     pairs = np.empty((len(column), 2), dtype=np.int32)

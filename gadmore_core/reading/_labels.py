@@ -7,10 +7,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from data_contracts.audit import Audit
+from data_contracts.read_options import ReadOptions
 from data_contracts.spreadsheet_text import unescaped
 from data_contracts.wording import listed, quoted
 from gadmore_core.reading import names, terms
-from gadmore_core.reading.cells import TRUTH, folded, without_placeholders
+from gadmore_core.reading.cells import TRUTH, CellReader, folded, without_placeholders
 from gadmore_core.reading.parties import id_cells
 from gadmore_core.reading.sheets import Sheet, SheetRequest, as_text, open_sheet
 
@@ -18,16 +20,23 @@ _MEANINGS = TRUTH | dict.fromkeys(terms.ANOMALOUS, 1.0) | dict.fromkeys(names.IN
 _MEANINGS |= {"true positive": 1.0, "false positive": 0.0}
 _MEANINGS |= {f"not {word}": 0.0 for word in terms.ANOMALOUS}
 # The detector's own output. Taking its flags for verdicts would only teach it its own mistakes.
-_OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id"}
+_OWN_COLUMNS = {"score", "rank", "percentile", "flagged", "reason", "group_id", "review_order"}
+# A verdict's date has a name of these words alone. Another date, such as `opened`, is the node's.
+_WHEN = names.vocabulary("date datum day time timestamp datetime at on")
+_OF_A_VERDICT = names.vocabulary("review reviewed verdict label labelled labeled decision decided")
 
 
-def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") -> pd.DataFrame:
-    """`node_id` and `label` (1 anomalous, 0 normal). Rows with an empty label are left out.
+def read_labels(
+    table: str | Path | pd.DataFrame, *, encoding: str = "utf-8", date_order: str | None = None
+) -> pd.DataFrame:
+    """`node_id`, `label` (1 anomalous, 0 normal) and, if the verdicts have one, `date`.
 
-    So a ranking with a label column added, and filled in for a few rows, can be read as it is.
+    Rows with an empty label are left out. So a ranking with a label column added, and filled in
+    for a few rows, can be read as it is.
     """
     sheet = open_sheet(table, "labels", SheetRequest(min_columns=2, encoding=encoding))
-    id_column, label_column = _columns(sheet)
+    date_column = _date_column(sheet)
+    id_column, label_column = _columns(sheet, date_column)
     is_empty = without_placeholders(as_text(sheet.columns[label_column])).is_null()
     sheet.drop(is_empty.to_numpy(), "without a label")
     if len(sheet) == 0:
@@ -52,7 +61,11 @@ def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") ->
     if sheet.separator and id_column == "node_id" and ids.type == pa.string():
         ids = unescaped(ids)
     found = pd.DataFrame({"node_id": ids.to_pandas(), "label": labels.astype(np.int8)})
-    disputed = found.groupby("node_id")["label"].transform("first") != found["label"]
+    if date_column:
+        found["date"] = _dates(sheet, date_column, date_order)
+    # A later verdict may overturn an earlier one.
+    same = found.groupby([name for name in found if name != "label"], dropna=False)
+    disputed = same["label"].transform("first") != found["label"]
     if disputed.any():
         row = disputed.argmax()
         problem = f"{quoted(ids[row])} is labelled both anomalous and normal"
@@ -60,8 +73,31 @@ def read_labels(table: str | Path | pd.DataFrame, *, encoding: str = "utf-8") ->
     return found
 
 
-def _columns(sheet: Sheet) -> tuple[str, str]:
+def _date_column(sheet: Sheet) -> str | None:
+    found = [
+        name
+        for name in sheet.columns
+        if names.is_only(name, _WHEN | _OF_A_VERDICT) and names.mentions(name, _WHEN)
+    ]
+    found = [name for name in found if names.mentions(name, _OF_A_VERDICT)] or found
+    found = [name for name in found if names.key_of(name) != "time"] or found
+    if len(found) > 1:
+        raise sheet.error(
+            f"it is not clear which of {listed(found)} is the verdict's date; keep one"
+        )
+    return next(iter(found), None)
+
+
+def _dates(sheet: Sheet, name: str, order: str | None) -> pd.DatetimeIndex:
+    column = CellReader(sheet, ReadOptions(date_order=order), Audit()).column(name, as_date=True)
+    if column and column.kind != "date":
+        raise sheet.error("a verdict's date must be a date, such as 2025-11-30", name)
+    return pd.to_datetime(column.values if column else np.full(len(sheet), np.nan), unit="s")
+
+
+def _columns(sheet: Sheet, date_column: str | None) -> tuple[str, str]:
     columns = [name for name in sheet.columns if not names.is_row_number(name)]
+    columns = [name for name in columns if name != date_column]
     columns = columns if len(columns) > 1 else list(sheet.columns)
     if {"score", "rank"} <= set(columns):
         columns = [name for name in columns if name not in _OWN_COLUMNS]

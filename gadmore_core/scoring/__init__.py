@@ -2,13 +2,12 @@
 
 from gadmore_core.scoring._combiner import Combiner, CombinerSettings
 from gadmore_core.scoring._training import TaskSample, sample_of_task, train_combiner
-from gadmore_core.scoring._weighing import adapted, weigh
+from gadmore_core.scoring._weighing import weigh
 
 __all__ = [
     "Combiner",
     "CombinerSettings",
     "TaskSample",
-    "adapted",
     "sample_of_task",
     "train_combiner",
     "weigh",

@@ -40,6 +40,16 @@ def test_only_labelled_nodes_are_judged_and_nothing_is_learned(gadmore, nodes, t
     assert written == {"evaluation.csv", "evaluation.parquet", "metrics.png", "curves.png"}
 
 
+def test_it_says_what_verdicts_would_gain(gadmore, nodes):
+    # The zero-shot score cannot know that these are the wanted accounts, but verdicts can.
+    is_wanted = pd.read_csv(EXAMPLE[1], dtype=str).set_index("account")["country"] == "BW"
+    table, printed = figures(gadmore, nodes.assign(label=is_wanted.astype(int)))
+    value = table["value"]
+    assert value["cross-validated", "auroc"] > 0.95 > 0.7 > value["detector", "auroc"]
+    assert value["review_order", "found@100"] > value["rank", "found@100"] + 0.3
+    assert f"100 reviews find {value['review_order', 'found@100']:.0%}" in printed
+
+
 def test_a_list_of_anomalies_alone_needs_a_word_on_the_rest(gadmore, nodes):
     table, _ = figures(gadmore, nodes[nodes["label"] == 1], "--rest-is-normal")
     expected = roc_auc_score(nodes["label"], nodes["score"])

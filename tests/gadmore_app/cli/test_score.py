@@ -72,6 +72,18 @@ def test_tables_saved_another_way_give_exactly_the_same_ranking(gadmore, expecte
     assert_frame_equal(found.iloc[:, :6], expected.iloc[:, :6], check_exact=True)
 
 
+def test_a_saved_model_scores_another_export_and_names_what_it_lacks(gadmore, write):
+    labels = write("l.csv", "id,label\n011461,1\n013395,0\nclosed,0\n")
+    status, printed = gadmore("score", *TABLES, "--labels", labels, "--save-model", "m.safetensors")
+    assert status == 0 and "Unmatched 1 label for ids that are not in the graph" in printed.out
+    assert gadmore("score", *TABLES, "--model", "m.safetensors", "-o", "s.parquet")[0] == 0
+    assert pd.read_parquet("s.parquet").set_index("node_id").loc["013395", "known_nodes"] < -1
+    status, printed = gadmore("score", TABLES[0], "--model", "m.safetensors")
+    assert status == 2 and "the column country" in printed.err
+    status, printed = gadmore("score", *TABLES, "--save-model", "m.safetensors")
+    assert status == 2 and "give --labels too" in printed.err
+
+
 def test_a_ranking_with_a_label_column_added_feeds_back(gadmore, expected):
     reviewed = expected.assign(label=pd.Series([0, 1], dtype="Int64"))
     reviewed.to_csv("reviewed.csv", index=False)

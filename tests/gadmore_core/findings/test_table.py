@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.exports import payments_export
 from gadmore_core import Detector, Graph, UserError, read_graph
-from gadmore_core.findings import flag_line
 from gadmore_core.findings._reasons import SUMMARIES
 from gadmore_core.scoring.assessment import Assessment
 from tests.support import QUICK, graph_of_rows, planted_graph
@@ -31,14 +30,14 @@ def planted(kind):
 
 def test_the_flag_line_is_the_models_margin_or_four_mean_deviations_above_the_median():
     scores = np.array([0.0, 1, 1, 1, 5])
-    assert flag_line(Assessment(scores, flag_margin=2.5)) == 1 + 2.5
-    assert flag_line(Assessment(scores)) == 1 + 4 * 1
+    assert Assessment(scores, flag_margin=2.5).flag_line == 1 + 2.5
+    assert Assessment(scores).flag_line == 1 + 4 * 1
 
 
 def test_planted_accounts_lead_and_the_parts_add_up(detector, scores):
     assert scores.index[: len(TRUTH)].isin(TRUTH["account"]).mean() > 0.7
     np.testing.assert_allclose(scores.loc[:, "reconstruction":].sum(axis=1), scores["score"])
-    assert scores["flagged"].equals(scores["score"] > flag_line(detector.examine(GRAPH).assessment))
+    assert scores["flagged"].equals(scores["score"] > detector.examine(GRAPH).assessment.flag_line)
     assert scores["percentile"].iloc[[0, -1]].tolist() == [100, 100 / len(scores)]
 
 
@@ -149,9 +148,11 @@ def test_labels_teach_a_sort_of_behaviour_that_is_not_suspicious_in_itself(detec
 
 def test_an_adaptation_knows_its_graph_by_its_amounts_too(detector):
     adapted = detector.adapt(GRAPH, {GRAPH.node_ids[0]: 1})
-    adapted.score(read_graph(PAYMENTS, ACCOUNTS))
-    with pytest.raises(UserError, match="another graph"):
-        adapted.score(read_graph(PAYMENTS.assign(amount=PAYMENTS["amount"] + 1), ACCOUNTS))
+    same, other = (
+        adapted.score(read_graph(payments, ACCOUNTS))["reason"].str.startswith("reviewed").sum()
+        for payments in (PAYMENTS, PAYMENTS.assign(amount=PAYMENTS["amount"] + 1))
+    )
+    assert (same, other) == (1, 0)
 
 
 def test_the_papers_model_takes_tables_too():

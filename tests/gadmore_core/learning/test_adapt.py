@@ -6,7 +6,6 @@ from scipy import stats
 
 from gadmore_core import Detector, Graph, UserError
 from gadmore_core.evaluation.metrics import detection_metrics
-from gadmore_core.learning._learners import Examples, kernel_regression
 from gadmore_core.scoring.practice import subgraph
 from tests.support import QUICK, by_node, planted_graph
 
@@ -16,11 +15,6 @@ GRAPH = PLANTED.graph
 HIDDEN = (GRAPH.x[:, 3] > np.quantile(GRAPH.x[:, 3], 0.55)) & (
     GRAPH.x[:, 3] < np.quantile(GRAPH.x[:, 3], 0.65)
 )
-
-
-@pytest.fixture(scope="module")
-def detector():
-    return Detector.pretrained()
 
 
 def some_of(labels, anomalous, normal):
@@ -85,15 +79,6 @@ def test_the_order_of_nodes_and_the_form_of_the_labels_do_not_matter(detector):
     )
 
 
-def test_held_out_kernel_predictions_ignore_the_examples_own_target():
-    rng = np.random.default_rng(0)
-    view, targets, nodes = rng.random((20, 3)), rng.random(10), np.arange(10)
-    held_out = kernel_regression(view, Examples(nodes, targets, np.ones(10))).held_out
-    weights = np.where(nodes == 4, 1e-12, 1)
-    without = kernel_regression(view, Examples(nodes, targets, weights)).scores
-    assert held_out[4] == pytest.approx(without[4])
-
-
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
@@ -113,13 +98,7 @@ def test_bad_labels_are_explained(detector, labels, message):
         detector.adapt(GRAPH, labels)
 
 
-def test_an_adaptation_is_never_silently_dropped_or_misapplied(detector, tmp_path):
-    adapted = detector.adapt(GRAPH, {0: 1})
-    assert len(adapted.score(Graph(x=GRAPH.x.copy(), edge_index=GRAPH.edge_index))) == 1000
-    with pytest.raises(UserError, match="another graph"):
-        adapted.score(Graph(x=GRAPH.x[::-1], edge_index=GRAPH.edge_index))
-    with pytest.raises(UserError, match="cannot hold an adaptation"):
-        adapted.save(tmp_path / "model.safetensors")
+def test_the_papers_model_says_that_it_cannot_learn():
     with pytest.raises(UserError, match="cannot learn from labels"):
         Detector.train([GRAPH], method="gadmore", settings=QUICK).adapt(GRAPH, {0: 1})
 

@@ -37,3 +37,34 @@ def test_labels_are_read_however_they_are_saved(write, text):
 def test_bad_labels_are_explained(write, text, message):
     with pytest.raises(InvalidDataError, match=f"l.csv.*{message}"):
         read_labels(write("l.csv", text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node_id,label,date\n007,1,2025-11-30\n12,0,\n",
+        "Reviewed On;Account;Verdict\n30.11.2025;007;fraud\n;12;normal\n",
+        "id,label,opened,review_date\n007,1,2001-01-01,30 Nov 2025\n12,0,2002-02-02,\n",
+    ],
+)
+def test_a_verdict_may_have_a_date(write, text):
+    dates = read_labels(write("l.csv", text))["date"]
+    assert str(dates[0].date()) == "2025-11-30" and dates.isna().tolist() == [False, True]
+
+
+def test_the_date_of_the_node_is_not_that_of_its_verdict(write):
+    assert "date" not in read_labels(write("l.csv", "id,label,opened_on\na,1,2025-11-30\n"))
+
+
+def test_only_a_later_verdict_may_overturn_another(write):
+    assert len(read_labels(write("l.csv", "id,label,date\na,0,2025-11-30\na,1,2025-12-01\n"))) == 2
+    with pytest.raises(InvalidDataError, match="labelled both"):
+        read_labels(write("l.csv", "id,label,date\na,0,2025-11-30\na,1,2025-11-30\n"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("01/02/2025", "could be day first or month first"), ("soon", "a date")]
+)
+def test_an_unclear_date_is_explained(write, cell, message):
+    with pytest.raises(InvalidDataError, match=message):
+        read_labels(write("l.csv", f"id,label,date\na,0,{cell}\n"))

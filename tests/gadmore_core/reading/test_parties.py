@@ -87,7 +87,7 @@ def test_some_ids_are_the_same_in_any_spelling(spelled, respelled):
     assert paid_in(mixed, exact_ids=True) == as_paid(mixed)
     first = table["sender"][0]
     graph = read_graph(table, pd.DataFrame({"id": [respelled(first)], "age": [30]}))
-    (node,), _ = known_nodes({respelled(first): 1}, graph.node_ids)
+    (node,) = known_nodes({respelled(first): 1}, graph.node_ids).nodes
     assert (graph.node_ids[node], graph.records.node_columns[0].values[node]) == (first, 30)
 
 

@@ -1,0 +1,1 @@
+"""What the bundled detector learns from verdicts, beside other tools."""
