@@ -60,6 +60,8 @@ def _blank(count: int, splits: int) -> Trees:
 
 def boosted_trees(rows: Rows, features: Array, count: int, settings: Mapping[str, Any]) -> Trees:
     """Fit `count` trees with LightGBM's `settings`. `features` numbers the columns of `rows`."""
+    if _is_constant(rows):
+        return joined([])
     booster = _booster(rows, {"objective": "binary", **settings})
     for _ in range(count):
         booster.update()
@@ -71,11 +73,18 @@ def forest(rows: Rows, features: Array, bags: Array, settings: Mapping[str, Any]
 
     LightGBM's own forests do not tell which rows a tree saw, and so give no out-of-bag figures.
     """
+    if _is_constant(rows):
+        return joined([])
     booster = _booster(rows, {"objective": "none", "learning_rate": 1 / len(bags), **settings})
     for bag in bags:
         # These gradients of a squared error ignore the trees so far, so each tree stands alone.
         booster.update(fobj=lambda *_, bag=bag: (-bag * rows.labels, bag))
     return _as_arrays(booster, features)
+
+
+def _is_constant(rows: Rows) -> bool:
+    """LightGBM refuses rows that are all the same."""
+    return not (rows.values != rows.values[0]).any()
 
 
 def _booster(rows: Rows, settings: Mapping[str, Any]) -> Any:

@@ -103,6 +103,12 @@ def test_the_papers_model_says_that_it_cannot_learn():
         Detector.train([GRAPH], method="gadmore", settings=QUICK).adapt(GRAPH, {0: 1})
 
 
+def test_reviewed_nodes_that_all_have_the_same_attributes_can_be_learned_from(detector):
+    graph = Graph(x=np.eye(1000)[:, :1], edge_index=GRAPH.edge_index)
+    ordinary = detector.score(graph)["node_id"][500:520]
+    assert np.isfinite(by_node(detector.adapt(graph, dict.fromkeys(ordinary, 1)), graph)).all()
+
+
 def test_a_graph_without_features_or_edges_adapts_to_finite_scores(detector):
     graph = Graph(x=np.zeros((5, 0)), edge_index=[])
     for labels in ({0: 1}, {0: 0}, {0: 1, 1: 0}):
