@@ -16,10 +16,10 @@ from gadmore_core.scoring.assessment import LEARNED, Assessment, Learned
 _BINS = 1024
 _MAX_ROLES = 64  # Any further peer groups share a turn.
 # The precision of an untried queue or role, and how many reviews that hope is worth.
-_HOPE, _PATIENCE = 0.25, 2.0
+_HOPE, _PATIENCE = 0.25, 1.0
 _GREED = 3  # the power of its precision at which a queue gets turns
 _STRENGTH = 0.3  # the power of its largest part at which a kind of evidence gets turns
-_SCORE_TURNS = 0.6  # for each one that all the kinds of evidence have together
+_SCORE_TURNS = 1.0  # for each one that all the kinds of evidence have together
 _FINDS_FOR_HALF = 0.5  # With so many finds, the resemblance gets half of the turns.
 _MAX_EXPLOITED = 0.95
 _RING_SPACING = 3  # other nodes between the members of a ring in which nothing is confirmed yet

@@ -23,12 +23,13 @@ _OWN, _SURPRISE, _NEAR, _FAR, _HIGHEST, _LOWEST = "own", "surprise", "near", "fa
 _WHOSE = {
     _OWN: "its",
     _SURPRISE: "its",
-    _NEAR: "its neighbours'",
-    _FAR: "its second neighbours'",
-    _HIGHEST: "its neighbours'",
-    _LOWEST: "its neighbours'",
+    _NEAR: "its neighbourhood's",
+    _FAR: "its wider neighbourhood's",
+    _HIGHEST: "its neighbourhood's",
+    _LOWEST: "its neighbourhood's",
 }
 _SCORE = "zero-shot score"
+_REGION_STEPS = 3
 _MAX_SHARED = 160  # attributes that are also summed up over the neighbours
 _AT_ONCE = 32
 _SCRATCH_BYTES = 200  # for each node
@@ -55,7 +56,7 @@ class Feature(NamedTuple):
         return self.view == _SURPRISE and self.name != _SCORE
 
     def described(self, is_high: bool) -> str:
-        """What a reason calls a high or a low value, as in `its neighbours' high "age"`."""
+        """What a reason calls a high or a low value, as in `its neighbourhood's high 'age'`."""
         return f"{_WHOSE[self.view]} {'high' if is_high else 'low'} {quoted(self.name)}"
 
 
@@ -98,6 +99,7 @@ def features_of(
         own[Feature(_OWN, f"role of {name}")] = np.uint8(255) * (role == number)
 
     described = [(name, True, row) for name, row in attributes.items()][:_MAX_SHARED]
+    count = len(described)
     described += [(name, False, row) for name, row in structure.items()]
     shared = described + [(name, False, row) for name, row in surprises.items()]
     views = {_NEAR: shared, _FAR: shared, _HIGHEST: described, _LOWEST: described}
@@ -111,8 +113,14 @@ def features_of(
     if rows:
         np.stack(rows, out=far)  # These rows are free until the second step fills them.
     del own, attributes, surprises, values, summaries, described, shared, views, rows
-    among_neighbours(analysed.adjacency, far, near, highest, lowest)
-    among_neighbours(analysed.adjacency, near, far)
+    # Attributes are averaged with the node's own and over several steps, which describes its group
+    # and its region. The evidence is kept apart from the node's own, which it may contrast with.
+    adjacency, some, rest = analysed.adjacency, slice(count), slice(count, None)
+    among_neighbours(adjacency, far[some], near[some], highest[some], lowest[some], with_own=True)
+    for step in range(_REGION_STEPS):
+        among_neighbours(adjacency, (far if step else near)[some], far[some], with_own=True)
+    among_neighbours(adjacency, far[rest], near[rest], highest[rest], lowest[rest])
+    among_neighbours(adjacency, near[rest], far[rest])
     return Features(table, features, _digests(features), role, _digests(role_names), axes)
 
 

@@ -13,24 +13,28 @@ _WIDTH = 32  # columns at a time, which the processor handles as one vector
 _BLOCK = 64
 
 
-def among_neighbours(adjacency: sparse.csr_array, columns: Array, *outs: Array) -> None:
+def among_neighbours(
+    adjacency: sparse.csr_array, columns: Array, *outs: Array, with_own: bool = False
+) -> None:
     """Write the ranked means to the first of `outs`, and the highest and lowest to any others.
 
     All are `[columns, num_nodes]`, though the last two may stop after the first few columns.
-    Neighbours that lack a value are left out.
+    Neighbours that lack a value are left out. `with_own` counts a node among its own neighbours.
     """
     num_nodes = adjacency.shape[0]
     rows = np.zeros((num_nodes, _WIDTH), np.uint8)
     for first in range(0, len(columns), _WIDTH):
         some = columns[first : first + _WIDTH]
         filled(rows[:, : len(some)], lambda nodes, some=some: some[:, nodes].T)  # type: ignore[misc]
-        _summarise(adjacency, rows, *(out[first : first + len(some)] for out in outs))
+        _summarise(adjacency, with_own, rows, *(out[first : first + len(some)] for out in outs))
 
 
-def _summarise(adjacency: sparse.csr_array, rows: Array, means: Array, *extremes: Array) -> None:
+def _summarise(
+    adjacency: sparse.csr_array, with_own: bool, rows: Array, means: Array, *extremes: Array
+) -> None:
     highest, lowest = extremes or (means[:0], means[:0])
     exact = np.empty(means.shape, np.float32)  # In a dense graph, means differ by very little.
-    links = (adjacency.indptr, adjacency.indices)
+    links = (adjacency.indptr, adjacency.indices, with_own)
     over_blocks(
         lambda at: _walk(at.start, at.stop, *links, rows.ravel(), exact, highest, lowest),
         len(rows),
@@ -45,6 +49,7 @@ def _walk(
     end: int,
     starts: Array,
     others: Array,
+    with_own: bool,
     rows: Array,
     means: Array,
     highest: Array,
@@ -58,9 +63,13 @@ def _walk(
         sums[:], counts[:], highs[:], lows[:] = 0, 0, 0, 255
         for place in range(size):
             total, count, high, low = sums[place], counts[place], highs[place], lows[place]
-            for entry in range(starts[begin + place], starts[begin + place + 1]):
-                prefetch(rows, ahead(others, entry) * _WIDTH)
-                offset = np.uint64(others[entry]) * np.uint64(_WIDTH)
+            node = begin + place
+            for entry in range(starts[node] - with_own, starts[node + 1]):
+                other = node
+                if entry >= starts[node]:
+                    prefetch(rows, ahead(others, entry) * _WIDTH)
+                    other = others[entry]
+                offset = np.uint64(other) * np.uint64(_WIDTH)
                 for column in range(len(total)):
                     value = rows[offset + np.uint64(column)]
                     total[column] += value

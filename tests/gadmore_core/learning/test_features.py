@@ -24,14 +24,16 @@ def test_ranks_are_quantiles_whatever_the_scale(seed, offset):
     assert np.abs(ranks(values) - expected).max() < 2
 
 
+@pytest.mark.parametrize("with_own", [False, True])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_neighbours_statistics_agree_with_brute_force(seed):
+def test_the_neighbours_statistics_agree_with_brute_force(seed, with_own):
     rng = np.random.default_rng(seed)
     links = np.triu(rng.random((150, 150)) < 0.02, 1)
     links |= links.T
     columns = (rng.integers(24, 256, (40, 150)) * (rng.random((40, 150)) < 0.7)).astype(np.uint8)
     means, highest, lowest = (np.empty((count, 150), np.uint8) for count in (40, 35, 35))
-    among_neighbours(sparse.csr_array(links), columns, means, highest, lowest)
+    among_neighbours(sparse.csr_array(links), columns, means, highest, lowest, with_own=with_own)
+    np.fill_diagonal(links, with_own)
     seen = np.ma.masked_equal(columns[:, None, :] * links, 0)
     assert np.array_equal(highest, seen.max(axis=2).filled(0)[:35])
     assert np.array_equal(lowest, seen.min(axis=2).filled(0)[:35])
