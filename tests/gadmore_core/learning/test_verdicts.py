@@ -151,4 +151,4 @@ def test_twenty_anomalies_and_eighty_normal_nodes_teach_it_yelpchi(detector, rea
         figures.append(
             detection_metrics(np.delete(scores, known), np.delete(labels, known))["auroc"]
         )
-    assert np.mean(figures) > 0.82
+    assert np.mean(figures) > 0.84
