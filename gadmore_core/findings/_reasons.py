@@ -32,6 +32,7 @@ SUMMARIES = {
 _NEIGHBOURS = re.compile(r"has ([\d,]+) neighbours, against")
 _MAX_KINDS = 3
 _MIN_SHARE_OF_LARGEST = 0.25
+_LEARNED_RIVALRY = 0.4
 
 
 class Reasons:
@@ -55,7 +56,9 @@ class Reasons:
         """With the facts, the largest part first."""
         parts = np.stack([part[nodes] for part in self._parts.values()], axis=1)
         order = np.argsort(-parts, axis=1, kind="stable")[:, :_MAX_KINDS]
-        named = (parts > 0) & (parts >= _MIN_SHARE_OF_LARGEST * parts.max(axis=1, keepdims=True))
+        # What verdicts added must not crowd out the facts that a reviewer needs to see.
+        rivals = parts * [_LEARNED_RIVALRY if kind == LEARNED else 1 for kind in self._parts]
+        named = (parts > 0) & (parts >= _MIN_SHARE_OF_LARGEST * rivals.max(axis=1, keepdims=True))
         named &= self._stands_out[nodes, None]
         phrases = np.full(parts.shape, "", dtype=object)
         for position, kind in enumerate(self._parts):

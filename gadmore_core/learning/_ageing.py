@@ -35,7 +35,9 @@ def outdated(graph: Graph, zero_shot: Assessment, known: KnownNodes, margin: flo
                 continue
             events = signal.events(node) if signal.name in evidence.behaviour else everything
             size = records.amount.values[events] if records.amount else np.ones(len(events))
-            before, after = (np.nansum(size[side(time[events], until)]) for side in _SIDES)
+            before, after = (
+                np.nansum(size[own]) for own in (time[events] <= until, time[events] > until)
+            )
             if signal.kind == "attributes" or not after:
                 continue
             if past >= _LEAST_PAST:
@@ -45,9 +47,6 @@ def outdated(graph: Graph, zero_shot: Assessment, known: KnownNodes, margin: flo
                 new[name] = added * after / (before + after)
         is_outdated[place] = sum(new.values()) > needed
     return is_outdated
-
-
-_SIDES = (np.less_equal, np.greater)
 
 
 def _events_of(graph: Graph, nodes: Array) -> list[Array]:

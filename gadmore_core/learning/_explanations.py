@@ -14,6 +14,9 @@ from gadmore_core.learning._examples import evenly
 from gadmore_core.learning._features import Feature, Features
 
 _TELLING = 24  # features, by which the nearest case is found
+_USUAL_DISTANCE = 64  # between two bytes of a feature
+_FAR_OUT = 40  # from the typical byte
+_MOSTLY = 0.8
 _MAX_CASES = 256
 _MAX_TOUCHED = 50  # A case with more neighbours is no reason to suspect one of them.
 
@@ -28,20 +31,28 @@ def resemblance_phrases(
 ) -> Sequence[str]:
     """A phrase for each of `nodes`. A saved lesson has no known `anomalies` in this graph."""
     _, own, places = np.intersect1d(confirmed.keys, features.keys, return_indices=True)
-    weights, typical = confirmed.model.weights[own], confirmed.typical[own]
-    telling = np.argsort(-np.abs(weights), kind="stable")[:_TELLING]
-    places, weights, typical = places[telling], weights[telling], typical[telling]
+    linear, of_trees = confirmed.model.weights[own], confirmed.model.tree_importance()[own]
+    importance = _USUAL_DISTANCE * np.abs(linear) + of_trees
+    importance[[features.features[at].is_score for at in places]] = 0  # It explains nothing.
+    telling = np.argsort(-importance, kind="stable")[:_TELLING]
+    places, linear, of_trees = places[telling], linear[telling], of_trees[telling]
+    is_linear = of_trees < _MOSTLY * importance[telling]
 
-    def pulls(some: Array) -> Array:
-        return (features.table[np.ix_(places, some)].T - typical.astype(np.float32)) * weights
+    def values_of(some: Array) -> Array:
+        values = features.table[np.ix_(places, some)].T.astype(np.float32)
+        return values - confirmed.typical[own[telling]]
 
-    traits = _traits(pull := pulls(nodes), [features.features[at] for at in places], weights)
+    values = values_of(nodes)
+    pull = np.where(is_linear, values * linear, of_trees / 2) * (importance[telling] > 0)
+    # Trees may single out a middle range, which is neither high nor low.
+    direction = (np.sign(values) * (is_linear | (np.abs(values) > _FAR_OUT))).astype(np.int64)
+    traits = _traits(pull, [features.features[at] for at in places], direction)
     if not (len(anomalies) and contacts):
         return [f"resembles the anomalies that were reviewed earlier{trait}" for trait in traits]
 
     cases = evenly(anomalies, _MAX_CASES)
-    theirs = pulls(cases)
-    distance = np.square(theirs).sum(axis=1) - 2 * pull @ theirs.T
+    ours, theirs = (one * importance[telling] for one in (values, values_of(cases)))
+    distance = np.square(theirs).sum(axis=1) - 2 * ours @ theirs.T
     distance[nodes[:, None] == cases] = np.inf
     case, verb = cases[distance.argmin(axis=1)], np.zeros(len(nodes), np.int64)
     for number, links in enumerate((contacts.partners, contacts.neighbours), start=1):
@@ -57,9 +68,9 @@ def resemblance_phrases(
     ]
 
 
-def _traits(pull: Array, features: Sequence[Feature], weights: Array) -> list[str]:
+def _traits(pull: Array, features: Sequence[Feature], direction: Array) -> list[str]:
     """For each row, the two features that raise it most, as in ` in its high age`."""
-    names = [one.described(weight > 0) for one, weight in zip(features, weights, strict=True)]
+    names = [{sign: one.described(sign) for sign in (-1, 0, 1)} for one in features]
     if not names:
         return [""] * len(pull)
     rows, subject = np.arange(len(pull)), pd.factorize(pd.Series([one.name for one in features]))[0]
@@ -67,9 +78,13 @@ def _traits(pull: Array, features: Sequence[Feature], weights: Array) -> list[st
     rest = np.where(subject == subject[first, None], 0, pull)
     second = rest.argmax(axis=1)
     first[pull[rows, first] <= 0], second[rest[rows, second] <= 0] = -1, -1
+    ones, others = (
+        [at >= 0 and names[at][sign] for at, sign in zip(own, direction[rows, own], strict=True)]
+        for own in (first, second)
+    )
     return [
-        "" if one < 0 else f" in {names[one]}" + (f" and {names[other]}" if other >= 0 else "")
-        for one, other in zip(first.tolist(), second.tolist(), strict=True)
+        f" in {one}" * bool(one) + f" and {other}" * bool(one and other)
+        for one, other in zip(ones, others, strict=True)
     ]
 
 

@@ -51,13 +51,19 @@ class Feature(NamedTuple):
         return self.is_own and self.is_attribute
 
     @property
+    def is_score(self) -> bool:
+        return self.name == _SCORE and not self.is_attribute
+
+    @property
     def is_signal(self) -> bool:
         """Whether it is a signal's surprise, as `levels` gives it."""
-        return self.view == _SURPRISE and self.name != _SCORE
+        return self.view == _SURPRISE and not self.is_score
 
-    def described(self, is_high: bool) -> str:
-        """What a reason calls a high or a low value, as in `its neighbourhood's high 'age'`."""
-        return f"{_WHOSE[self.view]} {'high' if is_high else 'low'} {quoted(self.name)}"
+    def described(self, direction: int) -> str:
+        """What a reason calls a low (-1), any (0) or a high value, as in `its high 'age'`."""
+        is_category = self.is_own_attribute and " = " in self.name
+        level = (("lack of ", "", "") if is_category else ("low ", "", "high "))[direction + 1]
+        return f"{_WHOSE[self.view]} {level}{quoted(self.name)}"
 
 
 CONTACT = Feature("contact", "verdicts")  # stands for each of the features that verdicts give

@@ -41,6 +41,12 @@ class Model(NamedTuple):
         )
         return total
 
+    def tree_importance(self) -> Array:
+        """Roughly how far each feature moves the trees' value. A tree's first splits count most."""
+        features, _, values = self.trees
+        moved = np.ptp(values, axis=1)[:, None] / np.arange(2, features.shape[1] + 2)
+        return np.bincount(features[features >= 0], moved[features >= 0], len(self.weights))
+
     def state(self) -> dict[str, Array]:
         return {"weights": self.weights} | self.trees._asdict()
 

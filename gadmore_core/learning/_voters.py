@@ -59,18 +59,19 @@ def forest_voter(rows: Rows, view: Array, crowd: Array, *, is_thorough: bool) ->
 def boosted(rows: Rows) -> Model:
     """More examples bear more and larger trees."""
 
-    def between(few: float, many: float) -> float:
-        return float(np.interp(np.log(rows.weights.sum()), np.log([150, 8000]), [few, many]))
+    def between(*values: float) -> float:
+        """From the values for few examples, for many and for very many."""
+        return float(np.interp(np.log(rows.weights.sum()), np.log([150, 8000, 40_000]), values))
 
     settings = {
-        "feature_fraction": between(0.12, 0.25),
-        "min_data_in_leaf": round(between(3, 8)),
-        "max_bin": round(between(15, 31)),
-        "num_leaves": round(between(5, 16)),
+        "feature_fraction": between(0.12, 0.25, 0.35),
+        "min_data_in_leaf": round(between(3, 8, 16)),
+        "max_bin": round(between(15, 31, 127)),
+        "num_leaves": round(between(5, 16, 48)),
         "learning_rate": 0.06,
         "lambda_l2": 3,
     }
-    count, view = round(np.exp(between(np.log(100), np.log(500)))), np.arange(rows.values.shape[1])
+    count, view = round(np.exp(between(*np.log([100, 500, 500])))), np.arange(rows.values.shape[1])
     return Model(np.zeros(len(view), np.float32), boosted_trees(rows, view, count, settings))
 
 

@@ -49,6 +49,15 @@ def test_one_surprising_label_does_not_discard_the_ranking(detector, node):
     assert by_node(adapted, GRAPH)[node] > by_node(detector, GRAPH)[node]
 
 
+def test_a_reason_names_the_column_that_the_trees_found_and_a_case_that_is_close_in_it(detector):
+    known = some_of(HIDDEN, 20, 80)
+    reasons = detector.adapt(GRAPH, known).score(GRAPH).set_index("node_id")["reason"]
+    raised = reasons[np.setdiff1d(np.flatnonzero(HIDDEN), list(known))]
+    assert raised.str.contains("in its 'feature 3'").mean() > 0.8
+    cases = raised.str.extract(r"Resembles '(\d+)'")[0].dropna().astype(int)
+    assert cases.nunique() > 8 and HIDDEN[cases].all()
+
+
 def test_dismissing_some_false_alarms_marks_down_their_like(detector):
     x, merchants = GRAPH.x.copy(), np.flatnonzero(~PLANTED.labels)[:30]
     x[merchants] = 12 + 0.3 * x[merchants]
