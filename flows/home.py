@@ -1,6 +1,7 @@
 """The one directory that holds everything gadmore stores."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -37,6 +38,16 @@ def room_at_home() -> Iterator[None]:
 def _check_room(folder: Path) -> None:
     if shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
         raise disk_full(folder)
+
+
+def cases_folder(name: str) -> Path:
+    """Where the cases, verdicts and history that go by this name are kept."""
+    if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+        raise UserError(
+            f"{name!r} cannot be a name; use up to 100 letters, digits, dots, dashes or underscores"
+        )
+    # In lower case, so that a name means the same on disks that do and do not ignore case.
+    return home() / "cases" / name.lower()
 
 
 def lock_file(name: str) -> Path:
