@@ -25,9 +25,7 @@ def table_of(surprises, traits=ORDINARY, names=NAMES):
         for number, (name, own) in enumerate(zip(names, surprises.T, strict=True))
     }
     triangles = np.zeros(len(surprises))
-    return EvidenceTable(
-        signals=signals, traits=traits, behaviour=[], triangles=triangles, attributes=[]
-    )
+    return EvidenceTable(signals=signals, traits=traits, behaviour=[], triangles=triangles)
 
 
 def scores_of(combiner, *table):
