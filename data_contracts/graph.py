@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -16,7 +17,7 @@ from data_contracts.limits import (
     check_graph_size,
     check_limit,
 )
-from data_contracts.records import Column, Records
+from data_contracts.records import Column, Origin, Records
 
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Array | sparse.csr_array
@@ -64,17 +65,30 @@ class Graph:
         """Each event's source and target, or NOBODY. A matrix's events are its edges."""
         return self.edge_index if self.records.ends is None else self.records.ends
 
+    def event_ids(self) -> pa.ChunkedArray:
+        """Each event's id, as text or as a whole number.
+
+        It is the user's own id, or else the row. In a table of parts, the row follows the name of
+        its part, as in `march.csv:17`.
+        """
+        origin = self._origin()
+        return pa.chunked_array([origin.places()]) if origin.ids is None else origin.ids
+
+    def _origin(self) -> Origin:
+        return self.records.origin or Origin("", np.arange(self.num_edges))
+
     def events(self) -> pd.DataFrame:
         """One row for each event, as it was understood.
 
-        `event_id` is the user's own id, or else the row. `source` paid or acted on `target`, and
-        either is empty if the export does not know it. `amount`, `currency`, `time` and `status`
-        are there if the table has them. Only a `completed` event moved money.
+        `event_id` is as in `event_ids`, and `file` and `row` say where the event stands. `source`
+        paid or acted on `target`, and either is empty if the export does not know it. `amount`,
+        `currency`, `time` and `status` are there if the table has them. Only a `completed` event
+        moved money.
         """
-        records, origin = self.records, self.records.origin
-        rows = np.arange(self.num_edges) if origin is None else origin.rows
-        ids = rows if origin is None or origin.ids is None else origin.ids.to_pandas()
-        table = pd.DataFrame({"event_id": ids, "file": origin and origin.file, "row": rows})
+        records, origin = self.records, self._origin()
+        ids = self.event_ids().to_pandas()
+        files = (origin.file or None) if origin.parts is None else origin.parts.to_pandas()
+        table = pd.DataFrame({"event_id": ids, "file": files, "row": origin.rows})
         node_ids = pd.Series(self.node_ids).convert_dtypes().array
         for name, end in zip(("source", "target"), self.event_ends, strict=True):
             table[name] = node_ids.take(end, allow_fill=True)

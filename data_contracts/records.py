@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from data_contracts.sharing import are_linking, linked_pairs
@@ -72,13 +73,23 @@ class Outcome(IntEnum):
 class Origin:
     """Where each event came from."""
 
-    file: str
+    file: str  # or the folder, pattern or archive that holds the parts
     rows: NDArray[Any]  # as the user's editor numbers them
     ids: pa.ChunkedArray | None = None  # the user's own, as written
+    parts: pa.DictionaryArray | None = None  # the name of each event's part; None without parts
 
     def take(self, events: NDArray[Any]) -> Self:
-        ids = None if self.ids is None else self.ids.take(events)
-        return replace(self, rows=self.rows[events], ids=ids)
+        """The origin of the events at these positions."""
+        ids, parts = (None if own is None else own.take(events) for own in (self.ids, self.parts))
+        return replace(self, rows=self.rows[events], ids=ids, parts=parts)
+
+    def places(self) -> pa.Array:
+        """Each event's row. Among parts, it follows the part's name, as in `march.csv:17`."""
+        rows = pa.array(self.rows)
+        if self.parts is None:
+            return rows
+        texts = (own.cast(pa.large_string()) for own in (self.parts, rows, pa.scalar(":")))
+        return pc.binary_join_element_wise(*texts)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

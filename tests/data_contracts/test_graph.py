@@ -1,10 +1,12 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Graph, attach_labels
 from data_contracts.limits import MAX_NODES
+from data_contracts.records import Origin, Records
 
 X = np.arange(6.0).reshape(3, 2)
 
@@ -73,3 +75,22 @@ def test_any_non_zero_label_is_an_anomaly(values):
 def test_broken_labels_are_refused(values, message):
     with pytest.raises(InvalidDataError, match=message):
         attach_labels(Graph(x=X, edge_index=[]), values)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({}, [2, 2]),
+        ({"parts": pa.array(["a.csv", "b.csv"]).dictionary_encode()}, ["a.csv:2", "b.csv:2"]),
+        ({"ids": pa.chunked_array([["T1", "T2"]])}, ["T1", "T2"]),
+    ],
+)
+def test_an_events_id_is_the_users_own_or_else_its_part_and_row(given, expected):
+    ends = np.array([[0, 1], [1, 0]])
+    records = Records(ends=ends, origin=Origin("exports", np.array([2, 2]), **given))
+    graph = Graph(x=np.empty((2, 0)), edge_index=ends, records=records)
+    assert graph.event_ids().to_pylist() == graph.events()["event_id"].tolist() == expected
+
+
+def test_the_events_of_a_matrix_are_numbered_from_zero():
+    assert Graph(x=np.empty((2, 0)), edge_index=[[0, 1], [1, 0]]).event_ids().to_pylist() == [0, 1]
