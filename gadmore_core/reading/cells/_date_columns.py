@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from data_contracts.audit import Audit
 from data_contracts.graph import Array
 from data_contracts.records import DAY, Column
-from data_contracts.wording import quoted
-from gadmore_core.reading.cells._dates import Moments, moments_in
+from data_contracts.wording import counted, quoted
+from gadmore_core.reading.cells._dates import Moments, look_like_moments, moments_in
 from gadmore_core.reading.cells._placeholder_dates import ZERO_DATE
 from gadmore_core.reading.cells._text import matches
 from gadmore_core.reading.cells._zones import in_zones
@@ -18,6 +19,7 @@ from gadmore_core.reading.sheets import Sheet
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MIN_TIMES_OF_DAY, _MIN_DAYS = 50, 3
 _LONGEST_PAUSE = 5 * DAY  # a long weekend
+_MAX_IMPOSSIBLE = 0.001  # of the cells; with more, the column may be in another calendar or order
 
 
 def dates_of_text(
@@ -32,6 +34,29 @@ def dates_of_text(
     seconds = readings[order]
     seconds[np.isnan(seconds) & matches(spellings, ZERO_DATE)] = 0
     return in_zones(Column(name, "date", seconds), moments.zones, moments.zone_positions)
+
+
+def without_impossible_dates(
+    title: str, spellings: pa.Array, dates: Column, counts: Array, audit: Audit
+) -> pa.Array:
+    """The spellings, with a rare day that no calendar has, such as 07/32/1998, made empty.
+
+    `dates` is how each spelling was read, and `counts` how many cells have it. A date that would
+    be real in another order of day and month stays, since it casts doubt on the others.
+    """
+    unread = np.flatnonzero(np.isnan(dates.values) & (counts > 0))
+    total = counts[unread].sum()
+    if not 0 < total <= _MAX_IMPOSSIBLE * counts.sum():
+        return spellings
+    cells = spellings.take(unread)
+    readings = list(moments_in(cells).readings().values())
+    if not (look_like_moments(cells).all() and np.isnan(readings).all()):
+        return spellings
+    audit.ignored.append(
+        f"in {title}, {counted(total, 'impossible date')} such as {quoted(cells[0])}, read as "
+        "empty (--exact-dates refuses them)"
+    )
+    return pc.if_else(np.isnan(dates.values), None, spellings)
 
 
 def _order_of(

@@ -32,6 +32,7 @@ _MOMENT = rf"(?i)^{_WEEKDAY}(?P<date>{_DATE})?(?:(?:t|:|,? +(?:at )?)?{_CLOCK})?
 
 _RESPELLINGS = {
     rf"(?i)^{_WEEKDAY}({_MONTH}) +(\d+) (\d+:.*) (\d{{4}})$": r"\2 \1 \4 \3",  # C's ctime
+    r"^(\d\d?/\d\d?/\d{4})-(\d\d?:)": r"\1 \2",  # Snort and other intrusion logs
     r"( \d\d)\.(\d\d)\.(\d\d)($|[. ])": r"\1:\2:\3\4",  # Oracle
     r"^(\d{4})(\d\d)(\d\d)[T _](\d\d):?(\d\d):?(\d\d)": r"\1-\2-\3 \4:\5:\6",
 }

@@ -20,7 +20,7 @@ from data_contracts.threads import in_threads
 from data_contracts.wording import counted, listed, quoted
 from gadmore_core.reading import names
 from gadmore_core.reading.cells._categories import are_too_varied, category_column, truth_values
-from gadmore_core.reading.cells._date_columns import dates_of_text
+from gadmore_core.reading.cells._date_columns import dates_of_text, without_impossible_dates
 from gadmore_core.reading.cells._dates import iso_dates, look_like_moments, typed_dates
 from gadmore_core.reading.cells._numbers import Numerals, likelier_mark, numerals_in
 from gadmore_core.reading.cells._placeholder_dates import (
@@ -169,6 +169,10 @@ class CellReader:
         are_moments = look_like_moments(values[sample])
         if are_moments.any() and most(are_moments | matches(values[sample], ZERO_DATE)):
             dates = dates_of_text(self.sheet, name, values, self.options.date_order, self.audit)
+            if not self.options.exact_dates:
+                values = without_impossible_dates(
+                    self.title(name), values, dates, counts, self.audit
+                )
             self._check_all_read(name, values, positions, dates.values, "a date")
             return replace(dates, values=spread(dates.values, positions))
         is_code = names.ends_in(name, names.CODE) or matches(values, r"^0\d+$").any()

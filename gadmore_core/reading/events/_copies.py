@@ -20,6 +20,7 @@ from gadmore_core.reading.sheets import as_text
 _MIN_ROWS = 5  # distinct ones, for a whole table to count as copied
 _MIN_STRETCH = 20
 _EQUALLY_OFTEN = 0.9  # of a stretch's rows; the others may have been real repeats to begin with
+_FEW_COPIES = 0.1  # for each real repeat
 
 
 def whole_rows(draft: Draft, rows: Array) -> Array:
@@ -91,6 +92,7 @@ def _real_counts(draft: Draft, counts: Array, first_rows: Array) -> Array:
     orders = [distinct, first_rows[is_last]]
     if (times[1:] < times[:-1]).any():
         orders.insert(0, distinct[times[distinct].argsort(kind="stable")])
+    before = counts.copy()
     for order in orders:
         for repeated in _long_runs(order, is_repeated[order]):
             for copies in (3, 2):
@@ -99,7 +101,9 @@ def _real_counts(draft: Draft, counts: Array, first_rows: Array) -> Array:
                     # One sender may well pay a list of accounts twice within one moment.
                     if is_even and (np.ptp(times[stretch]) or np.ptp(draft.ends[0, stretch])):
                         counts[stretch] //= copies
-    return counts
+    # In a log that is full of real repeats, a few even stretches are only a scan that tried twice.
+    num_copies, num_real = before.sum() - counts.sum(), counts.sum() - len(distinct)
+    return before if not draft.is_money and num_copies < _FEW_COPIES * num_real else counts
 
 
 def _long_runs(rows: Array, holds: Array) -> list[Array]:

@@ -93,6 +93,14 @@ def test_real_repeats_still_count_unless_the_user_says_otherwise():
     assert paid_in(with_memos) == sorted(2 * TRUTH)
 
 
+def test_a_scan_that_tries_twice_is_no_copy_in_a_log_full_of_repeats():
+    log = PAID.drop(columns="amount")
+    scanned, flood = joined(log[:130], log[100:]), log.iloc[[200] * 400]
+    assert read_graph(scanned).num_edges == len(log)
+    assert read_graph(joined(scanned, flood)).num_edges == len(scanned) + len(flood)
+    assert read_graph(joined(log[:200], log[100:], flood)).num_edges == len(log) + len(flood)
+
+
 ORIGINAL = ("A001", "A002", 5000, 10)
 
 

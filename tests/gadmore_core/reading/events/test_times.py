@@ -115,3 +115,21 @@ def test_times_are_held_in_utc_and_shown_in_the_exports_zone(columns, options, z
 def test_an_unknown_zone_is_refused():
     with pytest.raises(InvalidSettingError, match="no time zone 'Berlin'"):
         read_graph(PAID, time_zone="Berlin")
+
+
+def test_a_rare_day_that_no_calendar_has_is_empty_but_one_in_another_order_is_refused():
+    def log(odd, count=1000):
+        times = ["06/13/1998-07:55"] * count + [odd]
+        return pd.DataFrame({"from": range(count + 1), "to": range(1, count + 2), "time": times})
+
+    graph = read_graph(log("07/32/1998-05:31"))
+    assert graph.events()["time"][999:].tolist() == [pd.Timestamp("1998-06-13 07:55"), pd.NaT]
+    assert "1 impossible date such as '07/32/1998-05:31'" in str(graph.audit)
+    for table, options in (
+        (log("07/32/1998-05:31"), {"exact_dates": True}),
+        (log("07/32/1998-05:31", count=500), {}),
+        (log("31/07/1998-05:31"), {"date_order": "mdy"}),
+        (log("soon"), {}),
+    ):
+        with pytest.raises(InvalidDataError, match="is not a date"):
+            read_graph(table, **options)
