@@ -48,20 +48,27 @@ class NumericalError(GadmoreError):
 
 @contextmanager
 def reading(path: str | Path, what: str) -> Iterator[None]:
-    """Report any failure to read `path` as invalid data that names the file.
+    """Report any failure to read the file at `path` as invalid data that names it."""
+    if not Path(path).is_file():
+        raise InvalidDataError(f"{path}: there is no such file")
+    with blaming(path, what):
+        yield
+
+
+@contextmanager
+def blaming(name: str | Path, what: str) -> Iterator[None]:
+    """Report any failure as invalid data in `name`, which was to be read as `what`.
 
     Parsers raise almost every exception type on a damaged file, so none is singled out.
     """
-    if not Path(path).is_file():
-        raise InvalidDataError(f"{path}: there is no such file")
     try:
         yield
     except InvalidDataError as error:
-        raise type(error)(f"{path}: {error}") from error
+        raise type(error)(f"{name}: {error}") from error
     except MemoryError:
         raise
     except Exception as error:
-        raise InvalidDataError(f"{path}: it cannot be read as {what} ({error})") from error
+        raise InvalidDataError(f"{name}: it cannot be read as {what} ({error})") from error
 
 
 @contextmanager

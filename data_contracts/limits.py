@@ -1,6 +1,7 @@
 """The largest input that is accepted."""
 
 import zipfile
+from io import BytesIO
 from pathlib import Path
 
 from data_contracts.errors import InvalidDataError
@@ -10,6 +11,7 @@ MAX_NODES = 50_000_000
 MAX_EDGES = 200_000_000
 MAX_FEATURES = 10_000_000
 MAX_COLUMNS = 100_000
+MAX_PARTS = 100_000
 
 MAX_FILE_BYTES = 16 * 2**30  # unpacked
 MAX_XML_BYTES = 2**30  # a workbook or GraphML file, unpacked, takes many times this to parse
@@ -36,9 +38,9 @@ def check_graph_size(nodes: int, edges: int) -> None:
     check_limit(edges, MAX_EDGES, "edges", advice)
 
 
-def unpacked_size(path: Path) -> int:
-    """The bytes that the file at `path` holds, after unpacking if it is a zip archive."""
-    if path.suffix.lower() == ".mat" or not zipfile.is_zipfile(path):
-        return path.stat().st_size
-    with zipfile.ZipFile(path) as archive:
+def unpacked_size(file: Path | BytesIO) -> int:
+    """The bytes that `file` holds, after unpacking if it is a zip archive."""
+    if (isinstance(file, Path) and file.suffix.lower() == ".mat") or not zipfile.is_zipfile(file):
+        return file.stat().st_size if isinstance(file, Path) else len(file.getvalue())
+    with zipfile.ZipFile(file) as archive:
         return sum(member.file_size for member in archive.infolist())

@@ -15,6 +15,8 @@ _OPPOSITES = (
     ("bipartite", "unipartite"),
     ("keep_repeats", "merge_repeats"),
     ("amount", "debit"),
+    ("table", "query"),
+    ("nodes_table", "nodes_query"),
 )
 # These say who is at which end of a row, and a row of an entity table has only its entity.
 _FOR_TWO_ENDS = (
@@ -99,6 +101,10 @@ class ReadOptions:
     no_header: bool = _switch("the edge table's first row is an edge")
     sheet: str | None = _text("the workbook's sheet of edges", "NAME")
     nodes_sheet: str | None = _text("its sheet of nodes", "NAME")
+    table: str | None = _text("the database's table of edges, or the archive's file", "NAME")
+    query: str | None = _text("a SELECT statement that gives the database's edges", "SQL")
+    nodes_table: str | None = _text("the table of nodes, in the same file or in --nodes", "NAME")
+    nodes_query: str | None = _text("a SELECT statement that gives the nodes", "SQL")
     encoding: str = _text("of text files (default: utf-8)", "NAME", default="utf-8")
     decimal: str | None = field(
         default=None,

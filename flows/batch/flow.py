@@ -11,8 +11,8 @@ from pydantic import Field
 from data_contracts.errors import InvalidDataError, UnavailableError, UserError, writing_to
 from data_contracts.wording import counted, listed
 from flows.batch import tasks
-from flows.batch.outputs import deliver, mark_stale
-from flows.home import home, writable_folder
+from flows.batch.outputs import deliver, mark_stale, output_folder
+from flows.home import home
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options, graphs_at
 from flows.scoring.models import MLFLOW_SCHEMES
@@ -33,7 +33,7 @@ def score_graphs(
     """Score a graph, or every graph in a folder, and log the scores and the reports.
 
     Args:
-        path: A file or a folder, as an absolute path.
+        path: A file, a folder or a pattern of parts, as an absolute path.
         nodes: The node table of every graph that has no NAME.nodes.csv beside it.
         model: An MLflow URI or a model file. The default is the champion of gadmore, or the bundled
             detector while there is none.
@@ -50,15 +50,16 @@ def score_graphs(
         given = {"path": path, "nodes": nodes, "output": output, "top": top, "options": options}
         run.log_params({name: value for name, value in given.items() if value is not None})
         table = absolute(nodes, "nodes") if nodes else None
-        copies = writable_folder(absolute(output, "output"), "choose another") if output else None
         graphs = graphs_at(source, leave_out=(table, home() / "runs"))
         if not graphs:
             raise UserError(f"there is no graph in {source}")
 
+        graphs = [replace(graph, nodes=graph.nodes or table) for graph in graphs]
+        copies = output_folder(absolute(output, "output"), graphs) if output else None
+
         if model and not model.startswith(MLFLOW_SCHEMES):
             model = str(absolute(model, "model"))
         job = tasks.Job(tasks.fetch_model(model, run), top, checked_options(options))
-        graphs = [replace(graph, nodes=graph.nodes or table) for graph in graphs]
         pending = {graph.name: submit(tasks.score, graph, job, run) for graph in graphs}
         scored, failures = _collect(pending, run.folder, copies)
         tasks.report(job, scored, failures, run)

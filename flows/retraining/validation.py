@@ -42,7 +42,8 @@ def why_unfit(
     shape = shape_of(_labelled(files, options)[0])
     if shape in trained:
         return "this model or the champion trained on it"
-    if shape in TARGET_SHAPES.values() or git_blob_id(files.path) in _TARGET_FILES:
+    is_target_file = files.path.is_file() and git_blob_id(files.path) in _TARGET_FILES
+    if shape in TARGET_SHAPES.values() or is_target_file:
         return "it is a target of the benchmark"
     return None
 

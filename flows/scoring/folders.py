@@ -1,5 +1,7 @@
 """The graphs in a folder, each with the node table and the labels that its name claims."""
 
+import hashlib
+import json
 import os
 import re
 from collections import defaultdict
@@ -8,21 +10,24 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError
+from data_contracts.errors import InvalidDataError, InvalidSettingError, UserError, blaming
 from data_contracts.graph import Graph
+from data_contracts.locations import (
+    WRITE_AHEAD_LOGS,
+    is_clutter,
+    locate,
+    partitions_of,
+    parts_among,
+)
 from data_contracts.read_options import ReadOptions
 from data_contracts.storage.manifests import file_digest
 from data_contracts.wording import listed
 from gadmore_core.reading import read_graph
 from gadmore_core.reading.matrices import MATRIX_EXTENSIONS
+from gadmore_core.reading.sheets import TABLE_EXTENSIONS
 
 STALE = ".stale"  # Batch scoring adds this to the name of a result that is out of date.
 
-# Anything else that is not a graph is an error, since leaving it out would go unseen.
-_NEVER_GRAPHS = re.compile(
-    r"(\.|~\$).*|__macosx|lost\+found|thumbs\.db|desktop\.ini|readme(\.txt)?"
-    rf"|.*\.(md|html|pdf|scores\.csv)({re.escape(STALE)})?"
-)
 _NAME = re.compile(
     r"(?P<stem>.*?)((^|[._ -]+)(?P<role>edges|nodes|labels))?(\.[^.]+(\.gz|\.zip)?)?", re.IGNORECASE
 )
@@ -77,21 +82,36 @@ class GraphFiles:
 
 
 def _digest(path: Path) -> str:
-    try:
-        return file_digest(path)
-    except OSError as error:
-        raise InvalidDataError(f"{path}: {error.strerror}") from error
+    """Of all that a table's cells depend on. For one plain file, that is the file's SHA-256."""
+    location = locate(path)
+    with blaming(path, "a table"):
+        contents: list[Any] = []
+        for file in location.files():
+            logs = (Path(f"{file}{ending}") for ending in WRITE_AHEAD_LOGS)
+            contents += map(file_digest, (file, *filter(Path.exists, logs)))
+            if location.has_parts:
+                contents.append(partitions_of(file.relative_to(location.base).as_posix()))
+    if location.inner and not location.has_parts:
+        contents.append(location.inner)
+    if len(contents) == 1:
+        return contents[0]
+    return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
 
 
 def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFiles]:
-    """One file's graph, or every graph in a folder and its subfolders, in order of name.
+    """One table's graph, or every graph in a folder and its subfolders, in order of name.
 
-    Either way, a graph comes with the node table and the labels that are named after it.
+    Either way, a graph comes with the node table and the labels that are named after it. Only a
+    pattern, or a table within a file, has none.
     """
+    base, inner = locate(path)
+    if inner:
+        words = re.findall(r"\w[\w.=-]*", f"{base.name} {inner}")
+        return [GraphFiles("-".join(words) or "graph", path)]
     if not path.exists():
         raise UserError(f"there is no file or folder {path}")
     excluded = {os.path.realpath(one) for one in leave_out if one}
-    if path.is_file():
+    if path.is_file() or _is_one_table(path):
         return [_named_graph(path, excluded)]
     unusable: dict[Path, str] = {}
     groups = _by_graph(_files(path, excluded, unusable))
@@ -100,6 +120,22 @@ def graphs_at(path: Path, leave_out: Iterable[Path | None] = ()) -> list[GraphFi
         GraphFiles(str(one.relative_to(path)), one, problem=unusable[one]) for one in unusable
     ]
     return sorted(found, key=lambda graph: graph.name)
+
+
+def _is_one_table(folder: Path) -> bool:
+    """Whether a folder holds the parts of a table, by the marks that their writers leave."""
+    try:
+        entries = [entry.name for entry in folder.iterdir()]
+        if "_delta_log" in entries:
+            return True  # Reading it explains why it is refused.
+        is_marked = "_SUCCESS" in entries or folder.name.lower().endswith(TABLE_EXTENSIONS)
+        inside = parts_among(entries)
+        if not (is_marked or (inside and all(partitions_of(f"{name}/") for name in inside))):
+            return False
+        names = [_NAME.fullmatch(part.name) for part in locate(folder).files()]
+    except (OSError, InvalidDataError):  # Listing its graphs, one by one, finds the cause.
+        return False
+    return not any(name and (name["role"] or "").lower() in ("nodes", "labels") for name in names)
 
 
 def _named_graph(path: Path, excluded: set[str]) -> GraphFiles:
@@ -137,14 +173,20 @@ def _files(
         unusable[folder] = f"it cannot be listed ({error.strerror})"
         return
     for path, is_folder in entries:
-        if _NEVER_GRAPHS.fullmatch(path.name.lower()) or os.path.realpath(path) in excluded:
+        if _is_never_a_graph(path.name) or os.path.realpath(path) in excluded:
             continue
         if (name := os.fsencode(path.name).decode(errors="backslashreplace")) != path.name:
             unusable[folder / name] = "its name is not UTF-8 text; rename it"
-        elif not is_folder:
+        elif not is_folder or _is_one_table(path):
             yield path
         elif descend:
             yield from _files(path, excluded, unusable)
+
+
+def _is_never_a_graph(name: str) -> bool:
+    """Anything else that is not a graph is an error, since leaving it out would go unseen."""
+    name = name.lower().removesuffix(STALE)
+    return is_clutter(name) or name.endswith(".scores.csv") or name == "_success"
 
 
 def _graphs_of(roles: Mapping[str, list[Path]], folder: Path) -> Iterable[GraphFiles]:

@@ -44,12 +44,16 @@ def add_graph_and_model(parser: argparse.ArgumentParser) -> None:
         "graph",
         type=Path,
         metavar="GRAPH_OR_EDGES",
-        help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet or "
-        "Excel), such a table of entities with --entity and --link, or a graph file (.mat, .npz, "
-        ".mtx, .pt, .pt.zip or .graphml)",
+        help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet, "
+        "Excel, zip, SQLite or DuckDB; a folder of parts, or their pattern in quotes; - for "
+        "standard input), such a table of entities with --entity and --link, or a graph file "
+        "(.mat, .npz, .mtx, .pt, .pt.zip or .graphml)",
     )
     parser.add_argument(
-        "--nodes", type=Path, metavar="FILE", help="a table with a row for each node"
+        "--nodes",
+        type=Path,
+        metavar="FILE",
+        help="a table with a row for each node; bank.db/accounts is one within a database",
     )
     parser.add_argument(
         "--model",

@@ -20,7 +20,7 @@ def add_train(commands: Commands) -> None:
     summary = "train a detector on your own graphs, without labels, for gadmore score --model"
     train = new_command(commands, "train", summary, _train)
     train.add_argument(
-        "graphs", type=Path, nargs="+", metavar="GRAPH", help="any file that gadmore score reads"
+        "graphs", type=Path, nargs="+", metavar="GRAPH", help="anything that gadmore score reads"
     )
     train.add_argument(
         "--nodes",

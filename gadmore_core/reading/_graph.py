@@ -1,18 +1,18 @@
 """One function for every kind of graph that users have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError, reading
 from data_contracts.graph import Graph, LabelledGraph, attach_labels
+from data_contracts.locations import STANDARD_INPUT, locate
 from data_contracts.read_options import ReadOptions, flag_of
 from data_contracts.wording import counted
 from gadmore_core.reading._networks import read_graphml, read_networkx
@@ -27,17 +27,20 @@ from gadmore_core.reading.sheets import (
     Sheet,
     SheetRequest,
     check_tables_fit,
+    is_table_in_memory,
     open_sheet,
 )
 from gadmore_core.reading.tables import graph_of_entities, graph_of_sheets, with_node_sheet
 
 _GRAPHML = (".graphml", ".graphml.gz", ".xml")
+_FOR_TABLES = ("entity", "table", "query")
 
 
 def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:
     """Read an edge table, a graph file, PyG `Data`, a SciPy adjacency or a NetworkX graph.
 
-    A table is a path or a DataFrame. `nodes` is a node table, or a feature matrix to go with an
+    A table is a file, a folder or pattern of parts, a database, `-` for standard input, or a frame
+    of pandas, Polars or Arrow. `nodes` is a node table, or a feature matrix to go with an
     adjacency. `options` are the fields of `ReadOptions`. Labels in the input are left out, and
     `graph.audit` says what was read.
 
@@ -45,8 +48,10 @@ def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:
     and those that share a device or an ip are linked.
     """
     chosen = ReadOptions(**options)
-    if nodes is None and chosen.nodes_sheet is not None:
-        nodes = path
+    if nodes is None and (chosen.nodes_sheet or chosen.nodes_table or chosen.nodes_query):
+        nodes = locate(path).whole if isinstance(path, str | Path) else path
+    if all(isinstance(one, str | Path) and str(one) == STANDARD_INPUT for one in (path, nodes)):
+        raise InvalidSettingError("standard input can be the edges or the nodes, but not both")
     if sparse.issparse(path) and (sparse.issparse(nodes) or isinstance(nodes, np.ndarray)):
         graph = _with_table(graph_of_adjacency(path, nodes), None, chosen)
     else:
@@ -70,25 +75,28 @@ def read_labelled_graph(path: str | Path) -> LabelledGraph:
 def _read(given: Any, nodes: Any, options: ReadOptions) -> Graph:
     if isinstance(given, str | Path):
         return _read_file(Path(given), nodes, options)
-    if isinstance(given, pd.DataFrame):
+    if is_table_in_memory(given):
         return _read_tables(given, nodes, options)
     if sparse.issparse(given):
         return _with_table(graph_of_adjacency(given, None), nodes, options)
     # By their packages' names, since importing those takes longer than most graphs take to read.
     packages = {kind.__module__.partition(".")[0] for kind in type(given).__mro__}
     if "networkx" in packages:
-        _refuse(["entity"], options, "a NetworkX graph")
+        _refuse(_FOR_TABLES, options, "a NetworkX graph")
         return read_networkx(given, _node_sheet(nodes, options), options)
     if "torch_geometric" in packages:
         return _with_table(contents_of_data(given).graph, nodes, options)
     raise InvalidDataError(
-        "a graph must be a path, a DataFrame, PyG Data, a SciPy sparse matrix or a NetworkX "
-        f"graph, not a {type(given).__name__}; for arrays, use Graph(x=..., edge_index=...)"
+        "a graph must be a path, a DataFrame, an Arrow table, PyG Data, a SciPy sparse matrix or a "
+        f"NetworkX graph, not a {type(given).__name__}; for arrays, use "
+        "Graph(x=..., edge_index=...)"
     )
 
 
 def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
-    name = path.name.lower()
+    name, location = path.name.lower(), locate(path)
+    if location.has_parts or location.inner:
+        return _read_tables(path, nodes, options)
     if name.endswith(MATRIX_EXTENSIONS):
         graph = read_matrix_file(path).graph
         graph.audit.read.append(
@@ -96,7 +104,7 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
         )
         return _with_table(graph, nodes, options)
     if name.endswith(_GRAPHML):
-        _refuse(["entity"], options, "GraphML")
+        _refuse(_FOR_TABLES, options, "GraphML")
         return read_graphml(path, _node_sheet(nodes, options), options)
     if path.suffix and not name.endswith(TABLE_EXTENSIONS):
         extensions = ", ".join((*TABLE_EXTENSIONS, *MATRIX_EXTENSIONS, *_GRAPHML))
@@ -104,13 +112,15 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
     return _read_tables(path, nodes, options)
 
 
-def _read_tables(edges: Path | pd.DataFrame, nodes: Any, options: ReadOptions) -> Graph:
+def _read_tables(edges: object, nodes: Any, options: ReadOptions) -> Graph:
     named = (options.source, options.target, options.entity, *options.link)
     request = SheetRequest(
         min_columns=2,
         named_columns=tuple(filter(None, named)),
         no_header=options.no_header,
         sheet=options.sheet,
+        table=options.table,
+        query=options.query,
         encoding=options.encoding,
     )
     check_tables_fit(edges, nodes, encoding=options.encoding)
@@ -127,6 +137,8 @@ def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
     request = SheetRequest(
         named_columns=tuple(filter(None, (options.node_id, options.peer_group))),
         sheet=options.nodes_sheet,
+        table=options.nodes_table,
+        query=options.nodes_query,
         encoding=options.encoding,
     )
     return None if nodes is None else open_sheet(nodes, "node", request)
@@ -136,11 +148,11 @@ def _with_table(graph: Graph, nodes: Any, options: ReadOptions) -> Graph:
     sheet = _node_sheet(nodes, options)
     unusable = ["source", "target", "amount", "debit", "currency", "time", "status", "bipartite"]
     unusable += ["exclude", "include", "node_id"] if sheet is None else []
-    _refuse(["entity", *unusable], options, "a matrix")
+    _refuse([*_FOR_TABLES, *unusable], options, "a matrix")
     return graph if sheet is None else with_node_sheet(graph, sheet, options)
 
 
-def _refuse(unusable: list[str], options: ReadOptions, kind: str) -> None:
+def _refuse(unusable: Iterable[str], options: ReadOptions, kind: str) -> None:
     for option in unusable:
         if getattr(options, option):
             raise InvalidSettingError(f"{flag_of(option)} is for tables, and this graph is {kind}")

@@ -1,7 +1,5 @@
 """A table of reviewed nodes."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -27,12 +25,12 @@ _OF_A_VERDICT = names.vocabulary("review reviewed verdict label labelled labeled
 
 
 def read_labels(
-    table: str | Path | pd.DataFrame, *, encoding: str = "utf-8", date_order: str | None = None
+    table: object, *, encoding: str = "utf-8", date_order: str | None = None
 ) -> pd.DataFrame:
     """`node_id`, `label` (1 anomalous, 0 normal) and, if the verdicts have one, `date`.
 
     Rows with an empty label are left out. So a ranking with a label column added, and filled in
-    for a few rows, can be read as it is.
+    for a few rows, can be read as it is. `table` is any table that `read_graph` takes.
     """
     sheet = open_sheet(table, "labels", SheetRequest(min_columns=2, encoding=encoding))
     date_column = _date_column(sheet)

@@ -118,4 +118,6 @@ def _origin_of(records: Records, event: int) -> dict[str, str]:
     """How to find an event in the export, by the heading of each cell."""
     assert records.origin is not None
     ids, row = records.origin.ids, {"row": str(records.origin.rows[event])}
+    if records.origin.parts is not None:
+        row = {"file": records.origin.parts[event].as_py()} | row
     return row if ids is None else {"id": str(ids[event]) if ids[event].is_valid else ""} | row

@@ -161,11 +161,10 @@ def _finished(draft: Draft, id_column: str | None) -> Records:
         table.audit.ignored.append(f"{listed(constant)}: the same on every {noun}")
     if others := [column for column in others if column.name not in constant]:
         table.note(f"each {noun} also has {described(others)}", "exclude")
+    ids = sheet.columns[id_column] if id_column else None
     return replace(
         records,
-        origin=Origin(
-            sheet.title, sheet.row_numbers, sheet.columns[id_column] if id_column else None
-        ),
+        origin=Origin(sheet.title, sheet.row_numbers, ids, sheet.parts),
         amount=records.amount and titled(records.amount),
         rating=rating and titled(rating),
         time=records.time and titled(records.time),

@@ -1,7 +1,12 @@
-"""Rows and named columns out of any file or DataFrame, before their meaning is known."""
+"""Rows and named columns out of any file, database or frame, before their meaning is known."""
 
 from gadmore_core.reading.sheets._layout import SheetRequest
-from gadmore_core.reading.sheets._open import TABLE_EXTENSIONS, check_tables_fit, open_sheet
+from gadmore_core.reading.sheets._open import (
+    TABLE_EXTENSIONS,
+    check_tables_fit,
+    is_table_in_memory,
+    open_sheet,
+)
 from gadmore_core.reading.sheets._sheet import Sheet, as_text, sheet_of_frame
 
 __all__ = [
@@ -10,6 +15,7 @@ __all__ = [
     "SheetRequest",
     "as_text",
     "check_tables_fit",
+    "is_table_in_memory",
     "open_sheet",
     "sheet_of_frame",
 ]

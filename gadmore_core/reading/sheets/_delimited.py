@@ -1,12 +1,10 @@
 """Text tables: any usual separator, with or without a header."""
 
 import codecs
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -36,12 +34,7 @@ from gadmore_core.reading.sheets._quotes import (
     with_stray_quotes_escaped,
 )
 from gadmore_core.reading.sheets._sheet import COMMENTS, EMPTY, Sheet
-from gadmore_core.reading.sheets._streams import (
-    byte_stream,
-    check_size_so_far,
-    is_gzipped,
-    text_stream,
-)
+from gadmore_core.reading.sheets._streams import File, check_size_so_far, within_limits
 
 _WHOLE_LINE = "\x1f"  # a separator that text never holds
 _FOOTER = re.compile(r"(?i)\W*((total:? )?[\d,]+ (row|record)s?\b|end of |(export|generat)ed ).*")
@@ -49,13 +42,13 @@ _TWO_SIDED = re.compile(r"%\s*bip\b")  # the first line of a bipartite network f
 _TAIL_BYTES = 4096
 
 
-def read_delimited(path: Path, lines: list[str], request: SheetRequest) -> Sheet:
+def read_delimited(file: File, lines: list[str], request: SheetRequest) -> Sheet:
     """`lines` are the file's first ones."""
     dialect = dialect_of(lines, request)
     left_out: Counter[str] = Counter()
-    cells, row_numbers = _read_rows(path, dialect, request.encoding, left_out)
+    cells, row_numbers = _read_rows(file, dialect, request.encoding, left_out)
     sheet = Sheet.of(
-        str(path),
+        file.name,
         column_names(dialect.layout, dialect.width),
         cells,
         row_numbers,
@@ -68,15 +61,15 @@ def read_delimited(path: Path, lines: list[str], request: SheetRequest) -> Sheet
 
 
 def _read_rows(
-    path: Path, dialect: Dialect, encoding: str, left_out: Counter[str]
+    file: File, dialect: Dialect, encoding: str, left_out: Counter[str]
 ) -> tuple[Iterator[pa.ChunkedArray], Array]:
     """The columns and each row's number. Lines that are no rows are counted in `left_out`."""
     by_lines = dialect.separator == ANY_SPACE
     if by_lines:
         whole_lines = dialect._replace(separator=_WHOLE_LINE, width=1)
-        table, odd_rows = _parse(byte_stream(path), whole_lines, encoding)
+        table, odd_rows = _parse(file.byte_stream(), whole_lines, encoding)
     else:
-        table, odd_rows = _parse_with_quotes(path, dialect, encoding)
+        table, odd_rows = _parse_with_quotes(file, dialect, encoding)
     first = dialect.layout.first_data_row + 1
     numbers = np.arange(first, first + table.num_rows + len(odd_rows), dtype=np.int32)
     if odd_rows:
@@ -92,17 +85,17 @@ def _read_rows(
         left_out[EMPTY] += len(numbers) - len(used)
         return cells, used
     columns = table.columns[::-1]  # handed over one by one, so that each is freed once trimmed
-    if len(numbers) and _ends_within_quotes(path, columns[0][-1].as_py(), dialect.separator):
+    if len(numbers) and _ends_within_quotes(file, columns[0][-1].as_py(), dialect.separator):
         raise unclosed_quote(numbers[-1])
     return (_unquoted(columns.pop()) for _ in range(dialect.width)), numbers
 
 
 def _parse_with_quotes(
-    path: Path, dialect: Dialect, encoding: str
+    file: File, dialect: Dialect, encoding: str
 ) -> tuple[pa.Table, dict[int, str]]:
     """If a quote may have swallowed rows, the file is read again, line by line."""
     try:
-        table, odd_rows = _parse(byte_stream(path), dialect, encoding)
+        table, odd_rows = _parse(file.byte_stream(), dialect, encoding)
         if not may_hide_rows(table, dialect.separator):
             return table, odd_rows
     except RaggedRowError as error:
@@ -112,10 +105,10 @@ def _parse_with_quotes(
         if "straddl" not in str(error):  # Arrow's word for a cell that outgrows its buffer
             raise
     mended = pa.BufferOutputStream()
-    with text_stream(path, encoding) as file:
-        mended.write("".join(islice(file, dialect.lines_above)).encode())
+    with file.text_stream(encoding) as text:
+        mended.write("".join(islice(text, dialect.lines_above)).encode())
         first_row = dialect.layout.first_data_row + 1
-        lines = with_stray_quotes_escaped(file, dialect.separator, dialect.examples, first_row)
+        lines = with_stray_quotes_escaped(text, dialect.separator, dialect.examples, first_row)
         while mended.write("".join(islice(lines, 10_000)).encode()):
             check_size_so_far(0, mended.tell())
     return _parse(pa.BufferReader(mended.getvalue()), dialect, "utf-8")
@@ -154,14 +147,11 @@ def _parse(
         ignore_empty_lines=False,
         invalid_row_handler=on_odd_row,
     )
-    batches, size = [], np.zeros(2, dtype=int)
+    batches: list[pa.RecordBatch] = []
     try:
         with stream:
             as_text = csv.ConvertOptions(column_types=schema)
-            for batch in csv.open_csv(stream, reading, parsing, as_text):
-                batches.append(batch)
-                size += (batch.num_rows, batch.nbytes)
-                check_size_so_far(*size)
+            batches += within_limits(csv.open_csv(stream, reading, parsing, as_text))
     except pa.ArrowInvalid as error:
         if ragged:
             raise ragged[0] from error
@@ -170,13 +160,13 @@ def _parse(
     return pa.Table.from_batches(batches, schema), odd_rows
 
 
-def _ends_within_quotes(path: Path, last_cell: str, separator: str) -> bool:
+def _ends_within_quotes(file: File, last_cell: str, separator: str) -> bool:
     """Arrow accepts a file that was cut off in the middle of its last cell."""
-    if is_gzipped(path):
+    if file.is_gzipped:
         return False
-    with path.open("rb") as file:
-        file.seek(-min(_TAIL_BYTES, path.stat().st_size), io.SEEK_END)
-        cut = re.search(rf'{re.escape(separator)}"([^"]+)\Z'.encode(), file.read())
+    with file.open() as stream:
+        stream.seek(max(0, file.size - _TAIL_BYTES))
+        cut = re.search(rf'{re.escape(separator)}"([^"]+)\Z'.encode(), stream.read())
     return cut is not None and cut[1] == last_cell.encode()
 
 

@@ -9,6 +9,7 @@ from data_contracts.errors import InvalidDataError
 from data_contracts.limits import MAX_COLUMNS, check_limit
 from data_contracts.wording import counted, quoted
 from gadmore_core.reading.sheets._layout import (
+    EmptyTableError,
     Layout,
     Row,
     SheetRequest,
@@ -55,7 +56,7 @@ def dialect_of(lines: list[str], request: SheetRequest) -> Dialect:
     lines, heights = joined_rows(lines)
     data = [i for i, line in enumerate(lines) if line.strip() and not _is_note(line)]
     if not data:
-        raise InvalidDataError("it is empty" + ", apart from comments" * any(map(str.strip, lines)))
+        raise EmptyTableError("it is empty" + ", apart from comments" * any(map(str.strip, lines)))
     separator = _separator_of([lines[index] for index in data], request.min_columns)
     rows = [_split(line, separator) for line in lines]
     data = [index for index in data if any(rows[index])] or data

@@ -28,6 +28,12 @@ class SheetRequest:
     no_header: bool = False
     sheet: str | None = None
     encoding: str = "utf-8"
+    table: str | None = None  # in a database; in an archive, a member's name or a pattern
+    query: str | None = None
+
+
+class EmptyTableError(InvalidDataError):
+    """A file has not even a header. Among parts, that is no mistake."""
 
 
 class Layout(NamedTuple):
@@ -46,7 +52,7 @@ def find_layout(rows: Sequence[Row], request: SheetRequest, usually_named: bool)
     """`rows` are the first ones, trimmed. A comment is given as an empty row."""
     filled = [sum(map(bool, row)) for row in rows]
     if not any(filled):
-        raise InvalidDataError("it is empty")
+        raise EmptyTableError("it is empty")
     # Titles and rows of group names leave most columns empty.
     full = [index for index, count in enumerate(filled) if 2 * count > max(filled)]
     header = None if request.no_header else _header_among(rows, full, request, usually_named)

@@ -39,9 +39,13 @@ class Sheet:
     is_two_sided: bool = False  # the file itself says that sources and targets are different things
     lines_above: int = 0  # titles and the like, above the header
     left_out: Counter[str] = field(default_factory=Counter)  # rows, by why they are gone
+    is_sparse: bool = False  # a row names only the cells that it has, as in JSON
+    parts: pa.DictionaryArray | None = None  # each row's file, if the table is made of several
+    notes: list[str] = field(default_factory=list)  # for the audit: what the parts lack
 
     def __post_init__(self) -> None:
         self.size_in_file = (len(self) + self.left_out.total(), len(self.columns))
+        self.header = list(self.columns)  # before any column is removed
 
     @classmethod
     def of(
@@ -49,8 +53,8 @@ class Sheet:
     ) -> "Sheet":
         check_limit(len(names), MAX_COLUMNS, "columns")
         columns: dict[str, pa.ChunkedArray] = {}
-        cleaned = in_threads(_cleaned, cells, len(row_numbers))
-        for column_name, column in zip(_distinct(names), cleaned, strict=True):
+        tidy = in_threads(cleaned, cells, len(row_numbers))
+        for column_name, column in zip(_distinct(names), tidy, strict=True):
             columns |= _flattened(column_name, column)
         return cls(name, columns, row_numbers, **rest)
 
@@ -60,7 +64,7 @@ class Sheet:
     @property
     def title(self) -> str:
         """Its name without folders, which a report that is passed on should not reveal."""
-        return PurePath(self.name).name
+        return PurePath(self.name).name or self.name
 
     def drop(self, rows: Array, why: str) -> None:
         """Remove the rows that are true in `rows`, and count them. `why` follows the count."""
@@ -68,7 +72,25 @@ class Sheet:
             mask = pa.array(~rows)
             self.columns = {name: cells.filter(mask) for name, cells in self.columns.items()}
             self.row_numbers = self.row_numbers[~rows]
+            self.parts = None if self.parts is None else self.parts.filter(mask)
             self.left_out[why] += int(rows.sum())
+
+    def rename(self, names: dict[str, str]) -> None:
+        """Give each column of a sheet without a header its name in `names`."""
+        self.columns = {names[name]: cells for name, cells in self.columns.items()}
+        self.header = [names.get(name, name) for name in self.header]
+        self.has_header = True
+
+    def spread_vectors(self) -> None:
+        """A column of equally long vectors, such as embeddings, becomes a column for each entry.
+
+        This waits for the whole table, since the lists in one part may be equally long by chance.
+        """
+        before, self.columns = self.columns, {}
+        for name, cells in before.items():
+            self.columns |= _spread(name, cells)
+        num_rows, width = self.size_in_file
+        self.size_in_file = (num_rows, width + len(self.columns) - len(before))
 
     def find(self, wanted: str) -> str | None:
         if wanted in self.columns:
@@ -81,10 +103,15 @@ class Sheet:
             raise self.error(f"there is no column {wanted!r}; it has {listed(self.columns, 40)}")
         return name
 
+    def place_of(self, row: Any) -> str:
+        """Where the user finds this row, as in `row 3` or `row 3 of march.csv`."""
+        part = "" if self.parts is None else f" of {self.parts[int(row)].as_py()}"
+        return f"row {self.row_numbers[row]}{part}"
+
     def error(self, problem: str, column: str | None = None, row: Any = None) -> InvalidDataError:
         place = [self.name]
         place += [] if column is None else [f"column {column}"]
-        place += [] if row is None else [f"row {self.row_numbers[row]}"]
+        place += [] if row is None else [self.place_of(row)]
         return InvalidDataError(f"{', '.join(place)}: {problem}")
 
 
@@ -97,7 +124,9 @@ def sheet_of_frame(frame: pd.DataFrame, name: str) -> Sheet:
         frame = frame.reset_index(allow_duplicates=True)
     cells = (_arrow_column(column) for _, column in frame.items())
     names = [str(column) for column in frame.columns]
-    return Sheet.of(name, names, cells, np.arange(len(frame)), has_header=has_header)
+    sheet = Sheet.of(name, names, cells, np.arange(len(frame)), has_header=has_header)
+    sheet.spread_vectors()
+    return sheet
 
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -117,11 +146,14 @@ def _arrow_column(column: pd.Series) -> Any:
         return pa.array(column.map(str).where(column.notna()), pa.string(), from_pandas=True)
 
 
-def _cleaned(column: Any) -> pa.ChunkedArray:
+def cleaned(column: Any) -> pa.ChunkedArray:
+    """The cells in a plain type, with text trimmed and every empty cell null."""
     cells = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column])
     if pa.types.is_dictionary(cells.type):
-        decoded = [chunk.dictionary_decode() for chunk in cells.chunks]
-        cells = pa.chunked_array(decoded, cells.type.value_type)
+        # Arrow cannot pick from the string views that Polars keeps its categories in.
+        kind = pa.string() if cells.type.value_type == pa.string_view() else cells.type.value_type
+        decoded = [chunk.dictionary.cast(kind).take(chunk.indices) for chunk in cells.chunks]
+        cells = pa.chunked_array(decoded, kind)
     if isinstance(cells.type, pa.BaseExtensionType):  # periods, intervals and UUIDs
         values = cells.to_pandas()
         values = (
@@ -129,9 +161,9 @@ def _cleaned(column: Any) -> pa.ChunkedArray:
             if isinstance(values.dtype, pd.PeriodDtype)
             else values.map(str, "ignore")
         )
-        return _cleaned(pa.array(values, from_pandas=True))
+        return cleaned(pa.array(values, from_pandas=True))
     if cells.type in _BYTES or pa.types.is_fixed_size_binary(cells.type):
-        return _cleaned(_spelled_bytes(cells))
+        return cleaned(_spelled_bytes(cells))
     if pa.types.is_floating(cells.type):
         cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
         empty = pc.is_nan(cells)
@@ -170,21 +202,22 @@ def _is_tidy(cells: pa.Array) -> bool:
 
 
 def _flattened(name: str, cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
-    """A column of equally long vectors, such as embeddings, becomes one column for each entry.
-
-    So does a column of records: `sender` with the fields `id` and `name` gives `sender.id`.
-    """
+    """A column of records becomes a column for each field, as `sender` gives `sender.id`."""
     if pa.types.is_struct(cells.type):
-        parts = zip(cells.type.names, map(_cleaned, cells.flatten()), strict=True)
+        fields = zip(cells.type.names, map(cleaned, cells.flatten()), strict=True)
         return {
             inner_name: inner
-            for part_name, part in parts
-            for inner_name, inner in _flattened(f"{name}.{part_name}", part).items()
+            for field_name, values in fields
+            for inner_name, inner in _flattened(f"{name}.{field_name}", values).items()
         }
+    return {name: cells}
+
+
+def _spread(name: str, cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
     if hasattr(cells.type, "value_field"):
         shortest, longest = pc.min_max(pc.list_value_length(cells)).as_py().values()
         if shortest and shortest == longest <= MAX_COLUMNS:
-            return {f"{name}[{i}]": _cleaned(pc.list_element(cells, i)) for i in range(longest)}
+            return {f"{name}[{i}]": cleaned(pc.list_element(cells, i)) for i in range(longest)}
     return {name: cells}
 
 

@@ -1,7 +1,7 @@
 """Excel and OpenDocument workbooks. Formulas give their saved values, and macros never run."""
 
+import io
 from datetime import timedelta
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -18,16 +18,18 @@ from gadmore_core.reading.sheets._layout import (
     finished,
 )
 from gadmore_core.reading.sheets._sheet import Sheet
+from gadmore_core.reading.sheets._streams import File
 
 _MIN_TABLE_ROWS = 3
 _WITH_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
 
 
-def read_workbook(path: Path, request: SheetRequest) -> Sheet:
+def read_workbook(file: File, request: SheetRequest) -> Sheet:
     """Read the sheet that `request` names, or else the one that holds the table."""
-    check_limit(unpacked_size(path), MAX_XML_BYTES, "bytes when unpacked")
-    with CalamineWorkbook.from_path(path) as workbook:
-        chosen = _chosen_sheet(workbook, request, path.suffix.lower() in _WITH_MERGED_CELLS)
+    content = io.BytesIO(file.content) if isinstance(file.content, bytes) else file.content
+    check_limit(unpacked_size(content), MAX_XML_BYTES, "bytes when unpacked")
+    with file.open() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+        chosen = _chosen_sheet(workbook, request, file.extension in _WITH_MERGED_CELLS)
         others = [name for name in workbook.sheet_names if name != chosen.name]
         cells = chosen.to_python(skip_empty_area=False)
     # A cell that is merged down several rows, as in a pivot table, belongs to each of them.
@@ -39,7 +41,7 @@ def read_workbook(path: Path, request: SheetRequest) -> Sheet:
     layout = find_layout(sample, request, usually_named=True)
     rows, width = cells[layout.first_data_row :], len(cells[0])
     sheet = Sheet.of(
-        f"{path} (sheet {chosen.name})" if others else str(path),
+        f"{file.name} (sheet {chosen.name})" if others else file.name,
         column_names(layout, width),
         (pa.array([_text(row[index]) for row in rows], pa.string()) for index in range(width)),
         np.arange(layout.first_data_row, len(cells)) + 1,

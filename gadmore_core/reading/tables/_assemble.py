@@ -154,11 +154,13 @@ def _note_rows(sheet: Sheet, audit: Audit) -> None:
     total, width = sheet.size_in_file
     audit.rows.append(RowCount(sheet.title, total, len(sheet), sheet.left_out))
     note = f"{sheet.title}: {counted(total, 'row')} of {counted(width, 'column')}"
+    note += "" if sheet.parts is None else f" in {counted(len(sheet.parts.dictionary), 'part')}"
     note += "" if sheet.has_header else ", with no header"
     if sheet.left_out:
         others = ", ".join(f"{count:,} {why}" for why, count in sheet.left_out.items())
         note += f"; {len(sheet):,} used, {others}"
     audit.read.append(note)
+    audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.notes]
     if sheet.lines_above:
         audit.ignored.append(
             f"in {sheet.title}, {counted(sheet.lines_above, 'line')} above the table"
@@ -279,7 +281,7 @@ def _own_peers(
     if (changes := changing_rows(groups, entities, rows)).any():
         row = changes.argmax()
         raise sheet.error(
-            f"it differs from row {sheet.row_numbers[rows[entities[row]]]} of the same "
+            f"it differs from {sheet.place_of(rows[entities[row]])} of the same "
             f"{columns.entity}, so it cannot be the peer group; choose a column that never does",
             name,
             row,

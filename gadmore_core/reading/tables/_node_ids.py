@@ -84,7 +84,7 @@ def _check_unique(nodes: Sheet, name: str, ids: pa.Array) -> None:
     if len(repeated):
         row = repeated[0]
         raise nodes.error(
-            f"the id {quoted(ids[row])} is a duplicate of row {nodes.row_numbers[codes[row]]}; "
+            f"the id {quoted(ids[row])} is a duplicate of {nodes.place_of(codes[row])}; "
             "give each node one row",
             name,
             row,

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from data_contracts.errors import UserError
+from flows.batch.outputs import output_folder
 from flows.scoring.folders import checked_options, graphs_at
 
 
@@ -97,3 +98,50 @@ def test_an_entry_that_cannot_be_used_is_one_error_among_the_graphs(tmp_path):
     for graph, message in ((odd, "not UTF-8"), (loop, "symbolic links")):
         with pytest.raises(UserError, match=message):
             graph.digests()
+
+
+def test_a_marked_folder_of_parts_is_one_graph_among_the_others(tmp_path):
+    tables = [
+        "hive/day=1/0.csv",
+        "hive/day=2/0.csv",
+        "may.parquet/0.parquet",
+        "may.parquet/1.parquet",
+    ]
+    tables += ["spark/_SUCCESS", "spark/0.csv", "spark/1.csv", "spark.nodes.csv"]
+    others = ["banks/id=1/edges.csv", "banks/id=1/nodes.csv", "plain/a.db", "plain/a.db-wal"]
+    graphs = {one.name: one.nodes for one in found(tmp_path, *tables, *others)}
+    assert graphs == {
+        "banks/id=1/edges.csv": tmp_path / "banks/id=1/nodes.csv",
+        "hive": None,
+        "may.parquet": None,
+        "plain/a.db": None,
+        "spark": tmp_path / "spark.nodes.csv",
+    }
+    assert [one.nodes for one in graphs_at(tmp_path / "spark")] == [graphs["spark"]]
+    assert [one.name for one in graphs_at(tmp_path / "plain/*.db")] == ["plain-db"]
+
+
+def test_a_digest_follows_all_that_the_cells_depend_on_and_nothing_else(tmp_path, write):
+    def digest(name):
+        return tuple(graphs_at(tmp_path / name)[0].digests())
+
+    found(tmp_path, "t/day=1/0.csv", "bank.db")
+    seen = [digest("t"), digest("bank.db"), digest("bank.db/paid"), digest("bank.db/refunded")]
+    write("t/_SUCCESS", "")
+    (tmp_path / "t/day=1/0.csv").rename(tmp_path / "t/day=1/1.csv")
+    assert digest("t") == seen[0]
+    for name in ("t/day=1/1.csv", "t/day=1/2.csv"):
+        write(name, "a,b\n")
+        seen.append(digest("t"))
+    (tmp_path / "t/day=1").rename(tmp_path / "t/day=2")
+    write("bank.db-wal", "new rows")
+    seen += [digest("t"), digest("bank.db")]
+    assert len(set(seen)) == len(seen)
+
+
+def test_results_may_lie_among_graphs_but_not_among_parts(tmp_path):
+    graphs = found(tmp_path, "a.csv", "spark/_SUCCESS", "spark/0.csv")
+    assert output_folder(tmp_path, graphs) == tmp_path
+    with pytest.raises(UserError, match="would become parts of"):
+        output_folder(tmp_path / "spark/scores", graphs)
+    assert not (tmp_path / "spark/scores").exists()

@@ -234,7 +234,7 @@ def test_json_lines_keep_nested_ids_and_time_zones(write):
     ("text", "message"),
     [
         ('[{"from": "a", "to": "b"}]', "JSON array"),
-        ('{"from": "a", "to": "b"}\n{"from": 1, ', "cannot be read"),
+        ('{"from": "a", "to": "b"}\n{"from": 1, ', "row 2 cannot be read"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", r"ends in \.mtx"),
         ("<?xml version='1.0'?>\n<Document a b>\n", "XML"),
         ("*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n", "Pajek"),
@@ -275,3 +275,16 @@ def test_durations_are_seconds(tmp_path, write):
     text = write("e.csv", "from,to,duration\na,b,00:37:00\na,b,26:00:00\na,b,0 days 00:00:00\n")
     for path in (tmp_path / "e.xlsx", text):
         assert read_graph(path).records.amount.values.tolist() == [2220, 93600, 0]
+
+
+@pytest.mark.parametrize("ids", [("12", '"007"'), (str(10**19 + 1), str(10**19 + 2))])
+def test_json_ids_that_change_type_or_are_too_long_for_a_number_stay_as_written(write, ids):
+    lines = [f'{{"from": {{"id": {one}}}, "to": "b", "amount": 1.5}}\n\n' for one in ids]
+    events = read_graph(write("e.jsonl", "".join(lines))).events()
+    assert events["source"].tolist() == [one.strip('"') for one in ids]
+    assert events[["row", "amount"]].to_numpy().tolist() == [[1, 1.5], [3, 1.5]]
+
+
+def test_a_nested_json_time_keeps_its_zone(write):
+    line = '{"from": "a", "to": "b", "event": {"time": "2025-03-01T09:00:00+09:00"}}'
+    assert str(read_graph(write("e.jsonl", line)).events()["time"][0]).endswith("09:00:00+09:00")
