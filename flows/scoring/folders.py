@@ -128,7 +128,9 @@ def _is_one_table(folder: Path) -> bool:
         entries = [entry.name for entry in folder.iterdir()]
         if "_delta_log" in entries:
             return True  # Reading it explains why it is refused.
-        is_marked = "_SUCCESS" in entries or folder.name.lower().endswith(TABLE_EXTENSIONS)
+        # Hive keeps the many tables of a database in a folder such as sales.db.
+        is_named = folder.suffix.lower() in set(TABLE_EXTENSIONS) - {".db"}
+        is_marked = is_named or "_SUCCESS" in entries
         inside = parts_among(entries)
         if not (is_marked or (inside and all(partitions_of(f"{name}/") for name in inside))):
             return False

@@ -119,6 +119,7 @@ def _with_roles(
         table.attributes = attribute_names(table.columns.values(), positions[0])
     time = read_time(table, positions)
     amount = read_amount(table, positions[0])
+    table.sheet.require_in_every_part(column.name for column in (time, amount.column) if column)
     is_reversal = marked_reversals(table) if amount.is_money and not table.links else None
     is_signed = amount.column is not None and np.nanmin(amount.column.values) < 0
     status = read_status(table, amount.is_money)

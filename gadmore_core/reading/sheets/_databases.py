@@ -58,12 +58,7 @@ def read_sqlite(file: File, request: SheetRequest) -> Sheet:
         if cursor.description is None:
             raise InvalidDataError(_ONLY_SELECT)
         names = [column[0] for column in cursor.description]
-        batches = list(
-            within_limits(
-                pa.record_batch(list(map(array_of, zip(*rows, strict=True))), names)
-                for rows in iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
-            )
-        )
+        batches = list(within_limits(_batches_of(cursor, names)))
     # SQLite types each cell, and not each column.
     cells = (in_one_type([cleaned(batch[i]) for batch in batches]) for i in range(len(names)))
     rows = np.arange(1, sum(map(len, batches)) + 1, dtype=np.int32)
@@ -112,6 +107,12 @@ def _sqlite_at(path: Path) -> Iterator[sqlite3.Connection]:
     finally:  # A torn read can fail in any way, and this is then the cause.
         if is_idle and path.stat().st_mtime_ns != written:
             raise InvalidDataError("it changed while it was read; run again, or read a copy")
+
+
+def _batches_of(cursor: sqlite3.Cursor, names: list[str]) -> Iterator[pa.RecordBatch]:
+    while rows := cursor.fetchmany(_BATCH_ROWS):
+        columns = [array_of([row[index] for row in rows]) for index in range(len(names))]
+        yield pa.record_batch(columns, names)
 
 
 def _only_reading(action: int, table: str | None, *_: str | None) -> int:

@@ -44,7 +44,7 @@ _TAIL_BYTES = 4096
 
 def read_delimited(file: File, lines: list[str], request: SheetRequest) -> Sheet:
     """`lines` are the file's first ones."""
-    dialect = dialect_of(lines, request)
+    dialect = _dialect_like_other_parts(lines, request)
     left_out: Counter[str] = Counter()
     cells, row_numbers = _read_rows(file, dialect, request.encoding, left_out)
     sheet = Sheet.of(
@@ -58,6 +58,17 @@ def read_delimited(file: File, lines: list[str], request: SheetRequest) -> Sheet
         is_two_sided=_TWO_SIDED.match(lines[0]) is not None,
     )
     return finished(sheet, dialect.layout)
+
+
+def _dialect_like_other_parts(lines: list[str], request: SheetRequest) -> Dialect:
+    """Judging a dialect takes longer than parsing a small part does."""
+    known = {} if request.dialects is None or request.no_header else request.dialects
+    if lines and lines[0] in known:
+        return known[lines[0]]
+    dialect = dialect_of(lines, request)
+    if dialect.layout.names and dialect.lines_above == 1 and dialect.examples:
+        known[lines[0]] = dialect
+    return dialect
 
 
 def _read_rows(

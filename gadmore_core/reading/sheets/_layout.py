@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
@@ -30,6 +30,8 @@ class SheetRequest:
     encoding: str = "utf-8"
     table: str | None = None  # in a database; in an archive, a member's name or a pattern
     query: str | None = None
+    # How the parts of one table are written, by their header line. It saves judging each anew.
+    dialects: dict[str, Any] | None = None
 
 
 class EmptyTableError(InvalidDataError):

@@ -162,9 +162,9 @@ def _standard_input() -> File:
 
 def _read_file(file: File, request: SheetRequest) -> Sheet:
     with blaming(file.name, "a table"):
-        is_empty, source = file.size == 0, _source_of(file)
-        if is_empty:
+        if file.size == 0:
             raise EmptyTableError("it is empty")
+        source = _source_of(file)
         if not source.holds_tables:
             check_limit(file.size, MAX_FILE_BYTES, "bytes", _SMALLER)
         return _read(source, file, request)

@@ -39,6 +39,7 @@ def read_parts(
     if not names:
         others = f", only {listed(files)}" if files else ""
         raise InvalidDataError(f"no file of a table is there{others}")
+    request = replace(request, dialects={})
     sheets = _read_each(names, lambda part: read(part, request))
     if not sheets:
         raise EmptyTableError("every part is empty")
@@ -48,8 +49,7 @@ def read_parts(
     share_header(sheets)
     add_partitions(sheets)
     columns = matched_columns(sheets)
-    notes = _partly_missing(columns, sheets)
-    notes += [f"{counted(num_empty, 'part')} without rows"] if num_empty else []
+    notes = [f"{counted(num_empty, 'part')} without rows"] if num_empty else []
     # Hidden files are on every disk, and nobody expects them to be read.
     passed_over = {PurePosixPath(file).name for file in set(files) - set(names)}
     if visible := sorted(file for file in passed_over if not file.startswith(".")):
@@ -75,17 +75,16 @@ def _read_each(names: Sequence[str], read: Callable[[str], Sheet]) -> dict[str, 
     return {name: sheet for name, sheet in zip(names, found, strict=True) if sheet is not None}
 
 
-def _partly_missing(columns: dict[str, dict[str, str]], sheets: dict[str, Sheet]) -> list[str]:
-    notes = []
-    for column, holders in columns.items():
-        lacking = [
-            part
-            for part, sheet in sheets.items()
-            if part not in holders and len(sheet) and sheet.has_header and not sheet.is_sparse
-        ]
-        if lacking:
-            notes.append(f"column {column} is missing from {listed(lacking, 3)}, and empty there")
-    return notes
+def _lacking(columns: dict[str, dict[str, str]], sheets: dict[str, Sheet]) -> dict[str, list[str]]:
+    """By column, the parts with rows that could have named it and do not."""
+    named = [
+        part for part, one in sheets.items() if len(one) and one.has_header and not one.is_sparse
+    ]
+    lacking = {name: [part for part in named if part not in columns[name]] for name in columns}
+    for part, sheet in sheets.items():
+        for name, inner_parts in sheet.lacking.items():
+            lacking.setdefault(name, []).extend(f"{part}/{inner}" for inner in inner_parts)
+    return {name: parts for name, parts in lacking.items() if parts}
 
 
 def _joined(
@@ -113,6 +112,7 @@ def _joined(
         lines_above=sum(sheet.lines_above for sheet in each),
         left_out=sum((sheet.left_out for sheet in each), Counter()),
         parts=_part_of_each_row(sheets),
+        lacking=_lacking(columns, sheets),
         notes=notes + [note for sheet in each for note in sheet.notes],
     )
 

@@ -41,7 +41,8 @@ class Sheet:
     left_out: Counter[str] = field(default_factory=Counter)  # rows, by why they are gone
     is_sparse: bool = False  # a row names only the cells that it has, as in JSON
     parts: pa.DictionaryArray | None = None  # each row's file, if the table is made of several
-    notes: list[str] = field(default_factory=list)  # for the audit: what the parts lack
+    lacking: dict[str, list[str]] = field(default_factory=dict)  # by column, the parts without it
+    notes: list[str] = field(default_factory=list)  # for the audit, about the parts
 
     def __post_init__(self) -> None:
         self.size_in_file = (len(self) + self.left_out.total(), len(self.columns))
@@ -102,6 +103,12 @@ class Sheet:
         if name is None:
             raise self.error(f"there is no column {wanted!r}; it has {listed(self.columns, 40)}")
         return name
+
+    def require_in_every_part(self, names: Iterable[str]) -> None:
+        """Refuse the table if a part lacks one of these columns."""
+        for name in filter(self.lacking.__contains__, names):
+            parts = listed(self.lacking[name], 3)
+            raise self.error(f"it is missing from {parts}; add it, or leave those parts out", name)
 
     def place_of(self, row: Any) -> str:
         """Where the user finds this row, as in `row 3` or `row 3 of march.csv`."""

@@ -46,6 +46,7 @@ def graph_of_sheets(
     """`node_sheet` is called late, so that it can be read while the edges' ids are numbered."""
     audit, edge_names = Audit(), list(edges.columns)
     ends = end_columns(edges, options)
+    edges.require_in_every_part(ends)
     audit.inferred.append(
         f"each row is an edge from column {ends.source} to column {ends.target} (--source and "
         "--target override)"
@@ -83,6 +84,7 @@ def graph_of_entities(
 ) -> Graph:
     """The nodes are a table's entities, and the edges link those that share a value."""
     audit, columns = Audit(), entity_columns(sheet, options)
+    sheet.require_in_every_part([columns.entity])
     audit.inferred.append(
         f"each row belongs to the entity in column {columns.entity}, and entities are linked by "
         f"the values that they share in {listed(columns.links)}"
@@ -160,7 +162,11 @@ def _note_rows(sheet: Sheet, audit: Audit) -> None:
         others = ", ".join(f"{count:,} {why}" for why, count in sheet.left_out.items())
         note += f"; {len(sheet):,} used, {others}"
     audit.read.append(note)
-    audit.ignored += [f"in {sheet.title}, {note}" for note in sheet.notes]
+    gaps = [
+        f"column {name} is missing from {listed(parts, 3)}, and empty there"
+        for name, parts in sheet.lacking.items()
+    ]
+    audit.ignored += [f"in {sheet.title}, {note}" for note in (*gaps, *sheet.notes)]
     if sheet.lines_above:
         audit.ignored.append(
             f"in {sheet.title}, {counted(sheet.lines_above, 'line')} above the table"

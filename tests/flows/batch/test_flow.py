@@ -54,6 +54,17 @@ def test_a_single_file_is_scored_with_the_node_table_beside_it(tmp_path):
     )
 
 
+def test_a_pattern_of_parts_is_scored_as_one_graph(tmp_path):
+    header, *rows = EXAMPLE[0].read_text().splitlines(keepends=True)
+    (tmp_path / "in").mkdir()
+    for number, part in enumerate((rows[:1000], rows[1000:])):
+        (tmp_path / "in" / f"{number}.csv").write_text(header + "".join(part))
+    folder = score_graphs(str(tmp_path / "in" / "*.csv"))
+    expected = Detector.pretrained().score(EXAMPLE[0])["score"].to_numpy()
+    assert pd.read_csv(folder / "in-csv.scores.csv")["score"].to_numpy() == pytest.approx(expected)
+    assert "1.csv" in (folder / "in-csv.report.html").read_text()
+
+
 def test_mlflows_preview_of_the_scores_holds_ids_as_text(home, tmp_path):
     folder, long_ids = tmp_path / "in", [2**53 + 1, 2**53 + 3, 2**53 + 5]
     folder.mkdir()

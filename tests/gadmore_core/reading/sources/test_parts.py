@@ -65,11 +65,15 @@ def test_partitions_are_columns_of_text_unless_the_part_has_them(folder):
 
 
 def test_what_is_missing_or_passed_over_is_in_the_audit(folder):
-    files = {"0.csv": ONE, "1.csv": "To,From\nc,b\n", "2.csv.gz": gzip.compress(b"\n")}
+    files = {
+        "0.csv": "from,to,memo\na,b,\n",
+        "1.csv": "To,From\nc,b\n",
+        "2.csv.gz": gzip.compress(b"\n"),
+    }
     graph = read_graph(folder(files | {"_old.csv": ONE, ".DS_Store": "x"}))
     assert graph.events()[["source", "target"]].to_numpy().tolist() == [["a", "b"], ["b", "c"]]
-    assert graph.audit.ignored == [
-        "in parts, column amount is missing from 1.csv, and empty there",
+    assert graph.audit.ignored[-3:] == [
+        "in parts, column memo is missing from 1.csv, and empty there",
         "in parts, 1 part without rows",
         "in parts, _old.csv: no part of the table",
     ]
@@ -106,6 +110,8 @@ def test_a_linked_part_counts_once_and_a_name_with_brackets_is_no_pattern(folder
         ({"0.csv": ONE, "1.csv": ONE + "b,c,inf\n"}, "parts, column amount, row 3 of 1.csv: an"),
         ({"0.csv": ONE, "1.parquet": b"PAR1"}, "parts: 1.parquet: it cannot be read"),
         ({"0.csv": ONE, "1.csv": "from,to,amt\na,b,1\n"}, "1.csv has the columns from, to, amt"),
+        ({"0.csv": ONE, "1.csv": "to,amount\nb,1\n"}, "column from: it is missing from 1.csv"),
+        ({"0.csv": ONE, "1.csv": "from,to\nb,c\n"}, "column amount: it is missing from 1.csv"),
         ({"edges.csv": ONE, "nodes.csv": "id,age\na,3\n"}, "nodes.csv has the columns id, age"),
         ({"edges.txt": "1 2\n", "labels.txt": "1 0\n"}, "seem to be different tables"),
         ({"0.txt": "1 2\n", "1.txt": "1 2 3\n"}, "1.txt has 3 columns, and 0.txt has 2"),
