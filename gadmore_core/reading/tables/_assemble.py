@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from data_contracts.audit import Audit, RowCount
+from data_contracts.audit import Audit
 from data_contracts.graph import Array, Graph
 from data_contracts.id_spellings import comparable_ids
 from data_contracts.limits import MAX_FEATURE_MAGNITUDE
@@ -36,6 +36,7 @@ from gadmore_core.reading.roles import with_roles
 from gadmore_core.reading.sheets import Sheet, as_text
 from gadmore_core.reading.tables._identifiers import note_sharing, with_levels
 from gadmore_core.reading.tables._node_ids import check_overlap, node_id_column, read_node_ids
+from gadmore_core.reading.tables._row_counts import note_rows
 
 _BLOCK_EDGES = 2**16
 
@@ -66,7 +67,7 @@ def graph_of_sheets(
     records = read_events(edges, ends, _renumbered(positions, order), options, audit)
     del positions
     edges.columns.clear()
-    _note_rows(edges, audit)
+    note_rows(edges, audit)
     if nodes is not None:
         records = _with_node_columns(records, nodes, id_column, rows[order], options, audit)
     edge_index = records.links()
@@ -106,7 +107,7 @@ def graph_of_entities(
 
     records = read_entity_events(sheet, columns, entities, links, len(ids), options, audit)
     sheet.columns.clear()
-    _note_rows(sheet, audit)
+    note_rows(sheet, audit)
     pairs = zip(records.identifiers, values, strict=True)
     identifiers = in_threads(lambda pair: with_levels(*pair), pairs, len(sheet))
     records = replace(records, identifiers=tuple(identifiers), peer_group=peers)
@@ -149,28 +150,6 @@ def _check_named_columns(sheet: Sheet, other_names: list[str], options: ReadOpti
     for name in (*options.exclude, *options.include):
         if names.key_of(str(name)) not in keys:
             raise sheet.error(f"there is no column {name!r}; the columns are {listed(columns, 40)}")
-
-
-def _note_rows(sheet: Sheet, audit: Audit) -> None:
-    """Say where each of a table's rows went, once no more will be dropped."""
-    total, width = sheet.size_in_file
-    audit.rows.append(RowCount(sheet.title, total, len(sheet), sheet.left_out))
-    note = f"{sheet.title}: {counted(total, 'row')} of {counted(width, 'column')}"
-    note += "" if sheet.parts is None else f" in {counted(len(sheet.parts.dictionary), 'part')}"
-    note += "" if sheet.has_header else ", with no header"
-    if sheet.left_out:
-        others = ", ".join(f"{count:,} {why}" for why, count in sheet.left_out.items())
-        note += f"; {len(sheet):,} used, {others}"
-    audit.read.append(note)
-    gaps = [
-        f"column {name} is missing from {listed(parts, 3)}, and empty there"
-        for name, parts in sheet.lacking.items()
-    ]
-    audit.ignored += [f"in {sheet.title}, {note}" for note in (*gaps, *sheet.notes)]
-    if sheet.lines_above:
-        audit.ignored.append(
-            f"in {sheet.title}, {counted(sheet.lines_above, 'line')} above the table"
-        )
 
 
 def _joined(
@@ -243,7 +222,7 @@ def _with_node_columns(
     options: ReadOptions,
     audit: Audit,
 ) -> Records:
-    _note_rows(nodes, audit)
+    note_rows(nodes, audit)
     peer_group, reader = records.peer_group, CellReader(nodes, options, audit)
     taken = [id_column] if id_column else []
     if options.peer_group:
