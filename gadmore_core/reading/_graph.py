@@ -56,7 +56,17 @@ def read_graph(path: Any, nodes: Any = None, **options: Any) -> Graph:
         graph = _with_table(graph_of_adjacency(path, nodes), None, chosen)
     else:
         graph = _read(path, nodes, chosen)
-    if chosen.peer_group and graph.records.peer_group is None:
+    return _finished(graph, chosen)
+
+
+def graph_of_tables(edges: Sheet, nodes: Sheet | None, options: ReadOptions) -> Graph:
+    """What `read_graph` makes of tables that are open already. This uses them up."""
+    assemble = graph_of_entities if options.entity else graph_of_sheets
+    return _finished(assemble(edges, lambda: nodes, options), options)
+
+
+def _finished(graph: Graph, options: ReadOptions) -> Graph:
+    if options.peer_group and graph.records.peer_group is None:
         raise InvalidSettingError("a peer group is a column of the node table, and none was given")
     _note_size(graph)
     pa.default_memory_pool().release_unused()  # the tables' text, which Arrow would hold on to
@@ -83,7 +93,7 @@ def _read(given: Any, nodes: Any, options: ReadOptions) -> Graph:
     packages = {kind.__module__.partition(".")[0] for kind in type(given).__mro__}
     if "networkx" in packages:
         _refuse(_FOR_TABLES, options, "a NetworkX graph")
-        return read_networkx(given, _node_sheet(nodes, options), options)
+        return read_networkx(given, open_nodes(nodes, options), options)
     if "torch_geometric" in packages:
         return _with_table(contents_of_data(given).graph, nodes, options)
     raise InvalidDataError(
@@ -105,7 +115,7 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
         return _with_table(graph, nodes, options)
     if name.endswith(_GRAPHML):
         _refuse(_FOR_TABLES, options, "GraphML")
-        return read_graphml(path, _node_sheet(nodes, options), options)
+        return read_graphml(path, open_nodes(nodes, options), options)
     if path.suffix and not name.endswith(TABLE_EXTENSIONS):
         extensions = ", ".join((*TABLE_EXTENSIONS, *MATRIX_EXTENSIONS, *_GRAPHML))
         raise InvalidDataError(f"{path}: a graph file's name must end in one of {extensions}")
@@ -113,6 +123,17 @@ def _read_file(path: Path, nodes: Any, options: ReadOptions) -> Graph:
 
 
 def _read_tables(edges: object, nodes: Any, options: ReadOptions) -> Graph:
+    check_tables_fit(edges, nodes, encoding=options.encoding)
+    node_sheet: Callable[[], Sheet | None] = partial(open_nodes, nodes, options)
+    assemble = graph_of_entities if options.entity else graph_of_sheets
+    with ThreadPoolExecutor(1) as pool:
+        if isinstance(nodes, str | Path):
+            node_sheet = pool.submit(node_sheet).result
+        return assemble(open_edges(edges, options), node_sheet, options)
+
+
+def open_edges(edges: object, options: ReadOptions) -> Sheet:
+    """The cells of a table of edges or entities, before their meaning is known."""
     named = (options.source, options.target, options.entity, *options.link)
     request = SheetRequest(
         min_columns=2,
@@ -123,17 +144,11 @@ def _read_tables(edges: object, nodes: Any, options: ReadOptions) -> Graph:
         query=options.query,
         encoding=options.encoding,
     )
-    check_tables_fit(edges, nodes, encoding=options.encoding)
-    node_sheet: Callable[[], Sheet | None] = partial(_node_sheet, nodes, options)
-    with ThreadPoolExecutor(1) as pool:
-        if isinstance(nodes, str | Path):
-            node_sheet = pool.submit(node_sheet).result
-        if options.entity:
-            return graph_of_entities(open_sheet(edges, "entity", request), node_sheet, options)
-        return graph_of_sheets(open_sheet(edges, "edge", request), node_sheet, options)
+    return open_sheet(edges, "entity" if options.entity else "edge", request)
 
 
-def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
+def open_nodes(nodes: Any, options: ReadOptions) -> Sheet | None:
+    """The cells of the node table, if there is one."""
     request = SheetRequest(
         named_columns=tuple(filter(None, (options.node_id, options.peer_group))),
         sheet=options.nodes_sheet,
@@ -145,7 +160,7 @@ def _node_sheet(nodes: Any, options: ReadOptions) -> Sheet | None:
 
 
 def _with_table(graph: Graph, nodes: Any, options: ReadOptions) -> Graph:
-    sheet = _node_sheet(nodes, options)
+    sheet = open_nodes(nodes, options)
     unusable = ["source", "target", "amount", "debit", "currency", "time", "status", "bipartite"]
     unusable += ["exclude", "include", "node_id"] if sheet is None else []
     _refuse([*_FOR_TABLES, *unusable], options, "a matrix")

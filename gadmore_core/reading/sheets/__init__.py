@@ -7,6 +7,7 @@ from gadmore_core.reading.sheets._open import (
     is_table_in_memory,
     open_sheet,
 )
+from gadmore_core.reading.sheets._parts import joined_parts
 from gadmore_core.reading.sheets._sheet import Sheet, as_text, sheet_of_frame
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "as_text",
     "check_tables_fit",
     "is_table_in_memory",
+    "joined_parts",
     "open_sheet",
     "sheet_of_frame",
 ]

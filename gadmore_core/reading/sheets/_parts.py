@@ -46,15 +46,20 @@ def read_parts(
     for part in with_doubtful_headers(sheets):
         sheets[part] = read(part, replace(request, no_header=True))
     num_empty = len(names) - sum(map(bool, sheets.values()))
-    share_header(sheets)
-    add_partitions(sheets)
-    columns = matched_columns(sheets)
     notes = [f"{counted(num_empty, 'part')} without rows"] if num_empty else []
     # Hidden files are on every disk, and nobody expects them to be read.
     passed_over = {PurePosixPath(file).name for file in set(files) - set(names)}
     if visible := sorted(file for file in passed_over if not file.startswith(".")):
         notes.append(f"{listed(visible, 5)}: no part of the table")
-    return _joined(name, sheets, columns, notes)
+    return joined_parts(name, sheets, notes)
+
+
+def joined_parts(name: str, sheets: dict[str, Sheet], notes: Sequence[str] = ()) -> Sheet:
+    """One table of these parts, by their names. This uses them up."""
+    share_header(sheets)
+    add_partitions(sheets)
+    columns = matched_columns(sheets)
+    return _joined(name, sheets, columns, list(notes))
 
 
 def _read_each(names: Sequence[str], read: Callable[[str], Sheet]) -> dict[str, Sheet]:
