@@ -1,12 +1,16 @@
 """A verdict covers what had happened by its date, and not what the node has done since."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from data_contracts.graph import Array, Graph
+from gadmore_core.evidence import Signal
 from gadmore_core.learning._known import KnownNodes
 from gadmore_core.scoring.assessment import Assessment
 
-_NEW_EVIDENCE = 0.5  # of the flag margin, which the evidence since a verdict must add to outdate it
+NEW_EVIDENCE = 0.5  # of the flag margin, which the evidence since a verdict must add to outdate it
 _LEAST_ADDED = 0.05  # of the flag margin; smaller contributions are not looked into
 _LEAST_PAST = 0.1  # of the export's time, which must precede a verdict to show what was cleared
 # These are things that a node did once. The other kinds describe what it is, which a reviewer saw.
@@ -14,39 +18,70 @@ _EPISODES = ("flow", "timing", "change", "life_cycle")
 _RUNS = ("alike amounts", "under a limit", "failed attempts", "rated low")
 
 
-def outdated(graph: Graph, zero_shot: Assessment, known: KnownNodes, margin: float) -> Array:
-    """For each verdict, whether it cleared a node that has since gathered enough new evidence."""
-    records, evidence = graph.records, zero_shot.evidence
-    is_outdated = np.zeros(len(known.nodes), bool)
-    if known.until is None or not (evidence and records.time and records.time.kind == "date"):
-        return is_outdated
-    time, needed = records.time.values, _NEW_EVIDENCE * margin
-    start, end = np.nanquantile(time[:: 1 + len(time) // 100_000], (0.001, 1))
-    is_high = zero_shot.scores[known.nodes] > np.median(zero_shot.scores) + needed
-    doubtful = np.flatnonzero(~known.labels & is_high & (known.until < np.nanmax(time)))
-    own_events, inputs = _events_of(graph, known.nodes[doubtful]), evidence.inputs()
+class Ground(NamedTuple):
+    """A signal that adds to one node's score, with the events that it rests on."""
 
-    for place, everything in zip(doubtful, own_events, strict=True):
-        node, until, new = known.nodes[place], known.until[place], {}
-        past = (until - start) / max(end - start, 1)
-        for signal in evidence.signals.values():
-            name, added = signal.weighed_as, zero_shot.contributions[signal.weighed_as][node]
-            if added < _LEAST_ADDED * margin or signal.surprise[node] < inputs[name][node]:
-                continue
+    signal: Signal
+    added: float  # as a share of the flag margin
+    events: Array
+    sizes: Array  # of those events: their amounts, or else 1 each
+
+
+def grounds_of(graph: Graph, assessment: Assessment, nodes: Array) -> Iterator[list[Ground]]:
+    """For each of these nodes, the parts of its score that come from its events."""
+    evidence, amount = assessment.evidence, graph.records.amount
+    assert evidence is not None
+    margin, inputs = assessment.flag_line - assessment.median, evidence.inputs()
+    signals = [signal for signal in evidence.signals.values() if signal.kind != "attributes"]
+    added = np.stack([assessment.contributions[one.weighed_as][nodes] for one in signals], axis=1)
+    # Of the signals that share an input, only the most surprising adds anything.
+    loses = np.stack([one.surprise[nodes] < inputs[one.weighed_as][nodes] for one in signals], 1)
+    shares = np.where(loses, 0, added / margin)
+    for node, own, everything in zip(nodes, shares, _events_of(graph, nodes), strict=True):
+        grounds = []
+        for place in np.flatnonzero(own >= _LEAST_ADDED):
+            signal = signals[place]
             events = signal.events(node) if signal.name in evidence.behaviour else everything
-            size = records.amount.values[events] if records.amount else np.ones(len(events))
-            before, after = (
-                np.nansum(size[own]) for own in (time[events] <= until, time[events] > until)
-            )
-            if signal.kind == "attributes" or not after:
+            sizes = np.nan_to_num(amount.values[events]) if amount else np.ones(len(events))
+            grounds.append(Ground(signal, own[place], events, sizes))
+        yield grounds
+
+
+def outdated(graph: Graph, zero_shot: Assessment, known: KnownNodes) -> Array:
+    """For each verdict, whether it cleared a node that has since gathered enough new evidence."""
+    is_outdated = np.zeros(len(known.nodes), bool)
+    if known.until is not None:
+        cleared = ~known.labels
+        nodes, until = known.nodes[cleared], known.until[cleared]
+        is_outdated[cleared] = has_new_evidence(graph, zero_shot, nodes, until)
+    return is_outdated
+
+
+def has_new_evidence(graph: Graph, zero_shot: Assessment, nodes: Array, seen: Array) -> Array:
+    """Whether each node has gathered half of a flag since its time in `seen`, in seconds."""
+    records, has_new = graph.records, np.zeros(len(nodes), bool)
+    if not (zero_shot.evidence and records.time and records.time.kind == "date"):
+        return has_new
+    time, margin = records.time.values, zero_shot.flag_line - zero_shot.median
+    start, end = np.nanquantile(time[:: 1 + len(time) // 100_000], (0.001, 1))
+    is_high = zero_shot.scores[nodes] > zero_shot.median + NEW_EVIDENCE * margin
+    doubtful = np.flatnonzero(is_high & (seen < np.nanmax(time)))
+
+    for place, grounds in zip(doubtful, grounds_of(graph, zero_shot, nodes[doubtful]), strict=True):
+        until, new = seen[place], {}
+        past = min((until - start) / max(end - start, 1), 1)
+        for signal, added, events, sizes in grounds:
+            name = signal.weighed_as
+            before, after = sizes[time[events] <= until].sum(), sizes[time[events] > until].sum()
+            if not after:
                 continue
             if past >= _LEAST_PAST:
                 # A shop that goes on as it did when it was cleared has done nothing new.
                 new[name] = added * max(0, 1 - (before * (1 - past) / (after * past)) ** 0.5) ** 2
             elif signal.kind in _EPISODES or name in _RUNS:
                 new[name] = added * after / (before + after)
-        is_outdated[place] = sum(new.values()) > needed
-    return is_outdated
+        has_new[place] = sum(new.values()) > NEW_EVIDENCE
+    return has_new
 
 
 def _events_of(graph: Graph, nodes: Array) -> list[Array]:

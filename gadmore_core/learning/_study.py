@@ -99,7 +99,7 @@ class Study:
     def _examples(self, known: KnownNodes, *, with_contacts: bool) -> Examples:
         if len(known.nodes) == self.analysed.graph.num_nodes and known.labels.all():
             raise InvalidDataError("every node is labelled anomalous, so there is nothing to rank")
-        is_current = ~outdated(self.analysed.graph, self._zero_shot, known, self._scale[1])
+        is_current = ~outdated(self.analysed.graph, self._zero_shot, known)
         place = np.full(len(self._ranking), -1, np.int32)
         place[known.nodes[is_current]] = np.flatnonzero(is_current)
         place, table = place[self._ranking], self.features.table
