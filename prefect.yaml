@@ -46,3 +46,23 @@ deployments:
     description: Score a graph, or every graph in a folder, with the champion.
     entrypoint: flows.batch.flow.score_graphs
     work_pool: *work_pool
+
+  - name: monitor
+    description: Take in the new files in a folder, and log the alerts that are new.
+    entrypoint: flows.monitoring.flow.monitor_folder
+    # Without the parameters folder and name, it watches the folder inbox in the home.
+    schedules:
+      - cron: "0 6 * * *"
+        timezone: UTC
+        slug: daily
+    work_pool: *work_pool
+
+  - name: monitor
+    description: Take in the new files in a folder, and log the alerts that are new.
+    entrypoint: flows.monitoring.flow.monitor_folder
+    # Without the parameters folder and name, it watches the folder inbox in the home.
+    schedules:
+      - cron: "0 6 * * *"
+        timezone: UTC
+        slug: daily
+    work_pool: *work_pool

@@ -52,6 +52,18 @@ def print_top_rows(scores: "pd.DataFrame") -> None:
         print(printable(f"Review next: {listed(queue['node_id'])}"))
 
 
+def print_alerts(alerts: "pd.DataFrame") -> None:
+    """Print a monitor's alerts, if there are any."""
+    case, score = (Column(name, justify="right") for name in ("Case", "Score"))
+    node, reason = Column("Node", overflow="fold"), Column("Reason", overflow="fold")
+    table = Table(case, node, "Status", score, reason, box=None, pad_edge=False)
+    for row in alerts.itertuples():
+        cells = (str(row.case_id), row.node_id, row.status, f"{row.score:.1f}", row.reason)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    if len(alerts):
+        _print_table(table)
+
+
 def print_evaluation(table: "pd.DataFrame", cases: "KnownNodes", num_nodes: int) -> None:
     """`table` is what `evaluation_table` returns for these cases."""
     judged, anomalous = len(cases.nodes), int(cases.labels.sum())

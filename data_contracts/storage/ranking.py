@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 RANKING, EVIDENCE = Format("ranking", 1), Format("evidence", 1)
+ALERTS, CASES, VERDICTS = Format("alerts", 1), Format("cases", 1), Format("verdicts", 1)
 RANKING_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx")
 
 _MAX_WORKBOOK_ROWS = 1_048_575

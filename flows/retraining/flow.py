@@ -10,6 +10,7 @@ from filelock import FileLock
 from prefect import flow, get_run_logger
 from pydantic import Field
 
+from data_contracts.errors import InvalidSettingError
 from flows import cache
 from flows.benchmark import tasks as shared
 from flows.benchmark.plan import DEFAULT_SUITE, Plan
@@ -28,7 +29,7 @@ from flows.retraining.request import (
     make_retraining_plan,
 )
 from flows.retraining.validation import shape_of, why_unfit
-from flows.retraining.verdicts import Split, split_of
+from flows.retraining.verdicts import Split, existing_monitor, split_of, split_of_monitor
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
 from flows.tasks import publish_summary, tracked_flow
 from flows.tracking import GraphUse, Registry, Run, Version
@@ -43,6 +44,7 @@ class _Inputs:
     training: Sequence[GraphFiles]
     validation: Sequence[GraphFiles]
     options: Mapping[str, Any]
+    monitors: Sequence[str]
 
 
 @flow(name="gadmore", flow_run_name="retrain {method}", persist_result=False)
@@ -55,6 +57,7 @@ def retrain(
     settings: dict[str, Any] | None = None,
     options: dict[str, Any] | None = None,
     force: bool = False,
+    monitors: list[str] | None = None,
 ) -> Decision:
     """Train a detector, register it, and make it the champion unless it is worse.
 
@@ -69,8 +72,12 @@ def retrain(
         settings: Changes to the method's defaults, such as {"num_tasks": 2000}.
         options: How to read tables, such as {"source": "payer"}.
         force: Go on even if neither data nor settings have changed, as after an upgrade.
+        monitors: The names of monitors whose verdicts to learn from too.
     """
     plan = make_retraining_plan(method, suite, settings or {})
+    if monitors and method != DEFAULT_METHOD:
+        raise InvalidSettingError(f"only {DEFAULT_METHOD} can learn from a monitor's verdicts")
+    names = sorted({existing_monitor(name).folder.name for name in monitors or ()})
     registry = Registry(REGISTERED_NAMES[method])
     with tracked_flow(
         EXPERIMENT, f"retrain {registry.name}", {"suite": suite, "method": method}
@@ -78,7 +85,7 @@ def retrain(
         folders = {"training": training, "validation": validation}
         own, labelled = (_graphs_for(purpose, given) for purpose, given in folders.items())
         sources = [source_graph(one, run) for one in plan.datasets if one.role == "source"]
-        inputs = _Inputs(plan, seed, sources, own, labelled, checked_options(options))
+        inputs = _Inputs(plan, seed, sources, own, labelled, checked_options(options), names)
         decision = _retrain(inputs, registry, run, force)
         run.set_tag("decision", decision.outcome)
         run.rename(f"retrain {registry.name}: {decision.outcome}")
@@ -115,12 +122,13 @@ def _retrain(inputs: _Inputs, registry: Registry, run: Run, force: bool) -> Deci
     splits = [
         split for one in training_graphs if learns and (split := split_of(one, inputs.options))
     ]
+    splits += filter(None, map(split_of_monitor, inputs.monitors))
 
     shared.train(plan, Trial(method, inputs.seed, run, run.folder), entries)
     weights = run.folder / cache.MODEL_FILE
     if splits:
-        tasks.learn_from_labels(weights, splits, inputs.options, run)
-    taught = {split.files.name: len(split.taught.nodes) for split in splits}
+        tasks.learn_from_labels(weights, splits, run)
+    taught = {split.name: len(split.taught.nodes) for split in splits}
     names = [one.dataset.name for one in inputs.sources] + [one.name for one in inputs.training]
     training = Training(method, inputs.seed, plan.changes, names, shapes, left_out, taught)
     judges: list[GraphFiles | Split] = [
@@ -153,6 +161,11 @@ def _digest(inputs: _Inputs, run: Run) -> str:
         for files in graphs:
             contents[purpose].append(_sha256([files.digests(), _labels_digest(files)]))
             run.log_graphs(GraphUse(files.name, contents[purpose][-1], str(files.path), purpose))
+    for name in inputs.monitors:
+        monitor = existing_monitor(name)
+        digest = _sha256([monitor.state().snapshot, monitor.verdicts.standing().to_json()])
+        contents["training"].append(digest)
+        run.log_graphs(GraphUse(f"the monitor {name}", digest, str(monitor.folder), "training"))
     return _sha256(
         {
             "settings": inputs.plan.new_method(inputs.plan.methods[0]).settings.flat(),

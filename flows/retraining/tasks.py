@@ -54,12 +54,10 @@ def preprocess_own(
 
 
 @task(task_run_name="learn from the labels", **UNCACHED)
-def learn_from_labels(
-    weights: Path, splits: Sequence[Split], options: Mapping[str, Any], run: Run
-) -> None:
+def learn_from_labels(weights: Path, splits: Sequence[Split], run: Run) -> None:
     """The model in `weights` is replaced, here and among the run's artifacts."""
     with gpu_turn():
-        teach(weights, splits, options)
+        teach(weights, splits)
     run.log_file(weights)
     run.log_metrics({"labels/taught": sum(len(split.taught.nodes) for split in splits)})
 

@@ -73,7 +73,7 @@ def _graphs(
         yield "generated", name, task.graph, every_node_judged(task.labels)
     for one in own:
         if isinstance(one, Split):
-            yield "own", f"{one.files.name} (held out)", one.files.read(options), one.held_out
+            yield "own", f"{one.name} (held out)", one.read(), one.held_out
         else:
             yield "own", one.name, *_labelled(one, options)
 

@@ -51,6 +51,13 @@ def add_retrain(commands: Commands) -> None:
     for purpose, what in (("training", "further"), ("validation", "labelled")):
         text = f"a {what} graph, or a folder of them (default: graphs/{purpose} in the home)"
         retrain.add_argument(f"--{purpose}", type=Path, metavar="PATH", help=text)
+    retrain.add_argument(
+        "--monitor",
+        action="append",
+        dest="monitors",
+        metavar="NAME",
+        help="learn from this monitor's verdicts too; may be repeated",
+    )
     retrain.add_argument("--seed", type=natural_number, default=0, help="(default: %(default)s)")
     add_settings(retrain, "num_tasks=2000")
     retrain.add_argument("--force", action="store_true", help="even if nothing has changed")
@@ -106,6 +113,7 @@ def _retrain(arguments: argparse.Namespace) -> None:
         seed=arguments.seed,
         options=reading_options(arguments),
         force=arguments.force,
+        monitors=arguments.monitors,
     )
     print(f"{decision}\n{how_to_view()}")
 

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from data_contracts.errors import reading, writing_to
@@ -22,8 +23,41 @@ _TABLES = (
         date TEXT,
         note TEXT NOT NULL
     )""",
+    # What a monitor remembers from one run to the next. Each value is JSON.
+    "state (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    """files (
+        name TEXT NOT NULL,
+        stamp TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        ends_last_line INTEGER,
+        PRIMARY KEY (name, stamp)
+    )""",
+    "cases (id INTEGER PRIMARY KEY, merged_into INTEGER REFERENCES cases)",
+    "members (node_id TEXT PRIMARY KEY, case_id INTEGER NOT NULL REFERENCES cases)",
+    """alerts (
+        alert_id INTEGER PRIMARY KEY,
+        node_id TEXT NOT NULL,
+        case_id INTEGER NOT NULL REFERENCES cases,
+        status TEXT NOT NULL,
+        score REAL NOT NULL,
+        flagged INTEGER NOT NULL,
+        reason TEXT NOT NULL,
+        merged_cases TEXT NOT NULL,
+        as_of TEXT,
+        raised_at TEXT NOT NULL,
+        strength REAL NOT NULL,
+        last_action INTEGER NOT NULL,
+        delivered_at REAL,
+        delivered_to TEXT
+    )""",
 )
-_INDEXES = ("entries_by_node ON entries (node_id)", "entries_by_action ON entries (action)")
+_INDEXES = (
+    "entries_by_node ON entries (node_id)",
+    "entries_by_action ON entries (action)",
+    "members_by_case ON members (case_id)",
+    "alerts_by_node ON alerts (node_id)",
+    "alerts_by_delivery ON alerts (delivered_at)",
+)
 
 
 class CaseStore:
@@ -74,3 +108,8 @@ class CaseStore:
                 database.execute(f"CREATE INDEX IF NOT EXISTS {index}")
             stamp = CASE_STORE.stamp.items()
             database.executemany("INSERT OR IGNORE INTO format VALUES (?, ?)", stamp)
+
+
+def now() -> str:
+    """The time at which a person or a monitor did something, as the store keeps it."""
+    return datetime.now(UTC).isoformat(timespec="seconds")

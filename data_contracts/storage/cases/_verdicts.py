@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from data_contracts.storage.cases._database import CaseStore
+from data_contracts.storage.cases._database import CaseStore, now
 
 Decision: TypeAlias = Literal["anomalous", "normal", "open"]  # `open` takes a verdict back
 
@@ -17,9 +17,9 @@ _HISTORY = """
     FROM entries JOIN actions ON action = actions.id
 """
 # Beside max(), SQLite takes the other columns from the row that has the maximum.
-_STANDING = """
-    SELECT node_id, decision = 'anomalous' AS label, date, note FROM (
-        SELECT node_id, decision, date, note, max(entries.rowid) AS position
+STANDING = """
+    SELECT node_id, decision = 'anomalous' AS label, date, note, action FROM (
+        SELECT node_id, decision, date, note, action, max(entries.rowid) AS position
         FROM entries JOIN actions ON action = actions.id
         WHERE decision IS NOT NULL AND undone_at IS NULL GROUP BY node_id
     ) WHERE decision != 'open' ORDER BY position
@@ -73,7 +73,7 @@ class Verdicts:
         with self._store.transaction() as database:
             database.execute(
                 "UPDATE actions SET undone_at = ? WHERE id = ? AND undone_at IS NULL",
-                (_now(), action),
+                (now(), action),
             )
 
     def standing(self) -> pd.DataFrame:
@@ -82,7 +82,7 @@ class Verdicts:
         `Detector.adapt` takes this table, and it can be written as a file of labels.
         """
         with self._store.snapshot() as database:
-            return pd.read_sql_query(_STANDING, database)
+            return pd.read_sql_query(STANDING, database).drop(columns="action")
 
     def history(self, node_id: Any = None) -> pd.DataFrame:
         """Every entry, or one node's, in order. An entry that was undone has `undone_at`."""
@@ -93,7 +93,7 @@ class Verdicts:
 
     def _add(self, entries: Iterable[_Entry]) -> int:
         with self._store.transaction() as database:
-            added = database.execute("INSERT INTO actions (made_at) VALUES (?)", (_now(),))
+            added = database.execute("INSERT INTO actions (made_at) VALUES (?)", (now(),))
             rows = ((added.lastrowid, *entry) for entry in entries)
             database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
         assert added.lastrowid is not None
@@ -106,7 +106,3 @@ def _iso(date: datetime | None) -> str | None:
         return None
     plain = date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
     return plain.isoformat(sep=" ")
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -62,23 +62,38 @@ def service(tmp_path_factory, proxy):
         yield SimpleNamespace(**locals(), api=f"{prefect}/api")
 
 
-@pytest.fixture(scope="module")
-def champion(service):
-    """A scheduled run's model. It loses to the bundled detector, so it is promoted by hand."""
-    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/retrain").json()
+def scheduled_run(service, name, parameters):
+    """Give a deployment a schedule that fires once, and wait until that run has completed."""
+    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/{name}").json()
     url = f"{service.api}/deployments/{deployment['id']}"
     start = datetime.now(UTC) + timedelta(seconds=8)
     schedule = {
         "schedule": {"rrule": f"DTSTART:{start:%Y%m%dT%H%M%SZ}\nRRULE:FREQ=DAILY;COUNT=1"},
-        "parameters": {"suite": "demo", "settings": {"num_tasks": 5}},
+        "parameters": parameters,
     }
     httpx.post(f"{url}/schedules", json=[schedule]).raise_for_status()
     httpx.post(f"{url}/schedule").raise_for_status()  # the scheduler's own step, without its wait
 
-    ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
+    ended = {
+        "flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}},
+        "deployments": {"id": {"any_": [deployment["id"]]}},
+    }
     with httpx.Client() as poller:  # Making a client for each poll would take a third of a core.
-        [run] = wait_for(lambda: poller.post(f"{service.api}/flow_runs/filter", json=ended).json())
+        [run] = wait_for(
+            lambda: [
+                run
+                for run in poller.post(f"{service.api}/flow_runs/filter", json=ended).json()
+                if parameters.items() <= run["parameters"].items()
+            ]
+        )
     assert run["state_type"] == "COMPLETED", (service.home / "logs" / "worker.log").read_text()
+    return run
+
+
+@pytest.fixture(scope="module")
+def champion(service):
+    """A scheduled run's model. It loses to the bundled detector, so it is promoted by hand."""
+    run = scheduled_run(service, "retrain", {"suite": "demo", "settings": {"num_tasks": 5}})
     client = MlflowClient(service.mlflow)
     first = client.get_model_version_by_alias("gadmore", "champion")
     done = run_command("gadmore", "rollback", "--to", 2, env=service.env)
@@ -89,12 +104,17 @@ def champion(service):
     return SimpleNamespace(run=run, first=first, version=version, folder=folder, detector=detector)
 
 
-def test_it_deploys_three_flows_and_schedules_retraining_weekly(service):
+def test_it_deploys_four_flows_and_schedules_retraining_and_monitoring(service):
     deployments = httpx.post(f"{service.api}/deployments/filter").json()
     schedules = {
         one["name"]: [s["schedule"]["cron"] for s in one["schedules"]] for one in deployments
     }
-    assert schedules == {"full-benchmark": [], "retrain": ["0 3 * * 1"], "score": []}
+    assert schedules == {
+        "full-benchmark": [],
+        "monitor": ["0 6 * * *"],
+        "retrain": ["0 3 * * 1"],
+        "score": [],
+    }
     pool = f"{service.api}/work_pools/gadmore"
     assert (
         "env" in wait_for(lambda: httpx.get(pool).json()["base_job_template"])["job_configuration"]
@@ -222,6 +242,19 @@ def test_the_score_deployment_uses_the_champion_and_fails_for_a_bad_file(service
     [logged] = service.home.glob("artifacts/*/artifacts/march.csv.scores.csv")
     expected = champion.detector.score(read_graph(EXAMPLE[0]))["score"]
     assert pd.read_csv(logged)["score"].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_a_schedule_runs_the_monitor_and_its_alerts_reach_mlflow(service):
+    (folder := service.work / "arrivals").mkdir()
+    shutil.copy(EXAMPLE[0], folder)
+    given = {"folder": str(folder), "name": "bank", "nodes": str(EXAMPLE[1])}
+    assert scheduled_run(service, "monitor", given)["auto_scheduled"]
+    [run] = [one for one in mlflow_runs(service.mlflow) if one.info.run_name == "monitor bank"]
+    scores = Detector.pretrained().score(read_graph(*EXAMPLE))
+    logged = service.home / "artifacts" / run.info.run_id / "artifacts" / "alerts.csv"
+    alerts = pd.read_csv(logged, dtype=str)
+    assert alerts["node_id"].tolist() == scores["node_id"][scores["flagged"]].tolist()
+    assert (run.data.metrics["rows/new"], run.data.metrics["alerts"]) == (2238, len(alerts))
 
 
 def test_sigterm_stops_every_child_and_ends_the_run_in_progress(service):

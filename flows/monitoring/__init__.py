@@ -1,0 +1,1 @@
+"""Running a monitor on a schedule, and recording each run in MLflow."""

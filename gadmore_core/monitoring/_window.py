@@ -1,0 +1,186 @@
+"""The history with new files added, as one graph. A file that does not fit is set aside."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from data_contracts.errors import InvalidDataError
+from data_contracts.graph import Array, Graph
+from data_contracts.locations import partitions_of
+from data_contracts.read_options import ReadOptions
+from data_contracts.wording import listed
+from gadmore_core.monitoring._clock import dates_of, row_times, window_start, without_strays
+from gadmore_core.monitoring._history import History
+from gadmore_core.monitoring._repeats import (
+    corrected_events,
+    in_stretches,
+    left_out_of_resends,
+    originals,
+)
+from gadmore_core.reading.names import key_of
+from gadmore_core.reading.parties import end_columns
+from gadmore_core.reading.sheets import Sheet
+
+
+class RowCounts(NamedTuple):
+    """What became of the rows of a run's files. `corrected` counts the rows that they replaced."""
+
+    new: int = 0
+    repeated: int = 0
+    too_old: int = 0
+    corrected: int = 0
+
+
+@dataclass(frozen=True)
+class Window:
+    """The rows that a run scores."""
+
+    history: History
+    graph: Graph
+    is_new: Array  # for each row of the history
+    counts: RowCounts
+
+    def new_events(self) -> Array:
+        """For each event, whether it came with this run."""
+        return self.is_new[self.history.rows_of(self.graph)]
+
+
+@dataclass(frozen=True)
+class WindowReader:
+    """Adds files to the last `days` days of what was `kept`."""
+
+    kept: History | None
+    nodes: Sheet | None
+    options: ReadOptions
+    days: int
+
+    def unchanged(self) -> Window | None:
+        """The window as the last run left it, read with this run's flags and node table."""
+        if self.kept is None:
+            return None
+        graph = self.kept.graph(self.nodes, self.options)
+        return Window(self.kept, graph, np.zeros(len(self.kept), bool), RowCounts())
+
+    def widest(self, files: Mapping[str, Sheet]) -> tuple[Window | None, dict[str, str]]:
+        """The window with all the files that fit, if any do, and why each other one does not.
+
+        Files are tried together first, since one may settle what is ambiguous in another.
+        """
+        taken: set[str] = set()
+        window, refused = None, {}
+
+        def add(names: Sequence[str]) -> None:
+            nonlocal window
+            try:
+                window = self._with(
+                    {name: files[name] for name in files if name in {*taken, *names}}
+                )
+                taken.update(names)
+            except InvalidDataError as error:
+                if len(names) == 1:
+                    refused[names[0]] = (str(error), len(taken))
+                else:
+                    add(names[: len(names) // 2])
+                    add(names[len(names) // 2 :])
+
+        if files:
+            add(_usual_first(files))
+        for name in [name for name, (_, company) in refused.items() if company < len(taken)]:
+            add([name])
+        return window, {name: why for name, (why, _) in refused.items() if name not in taken}
+
+    def _with(self, files: Mapping[str, Sheet]) -> Window:
+        start = window_start(self.kept.times, self.days) if self.kept else -np.inf
+        rows = History.joined(self.kept and self.kept.without(self.kept.times < start), files)
+        is_new, lacking = np.isnan(rows.times), _lacking_columns(rows, files)
+        self._check_has(rows, lacking, self._parties(rows.sheet))
+        shared = [name for name in rows.sheet.columns if self._is_shared(name, lacking)]
+        original = originals(rows, shared)
+
+        def read(without: Array) -> tuple[History, Graph]:
+            history = rows.without(without)
+            return history, history.graph(self.nodes, self.options)
+
+        history, graph = read(original >= 0)
+        records = graph.records
+        assert records.origin is not None
+        self._check_has(rows, lacking, [one.name for one in (records.amount, records.time) if one])
+        if records.time is None and records.origin.ids is None:
+            is_chance = (original >= 0) & ~in_stretches(rows, original >= 0)
+            original[is_chance] = -1
+            history, graph = read(original >= 0) if is_chance.any() else (history, graph)
+
+        # Only now are the rows' times known, which tell what is too old and what is corrected.
+        is_repeat, times = original >= 0, np.empty(len(rows))
+        times[~is_repeat] = row_times(history, graph)
+        times[is_repeat] = times[original[is_repeat]]
+        is_old = is_new & ~is_repeat & (times < start)
+        _for_new_parts(rows, times, without_strays)
+        is_corrected = np.zeros(len(rows), bool)
+        if dates_of(graph) is not None:
+            is_corrected = left_out_of_resends(rows, times, original)
+        events = history.rows_of(graph)[corrected_events(graph)]
+        is_corrected[np.flatnonzero(~is_repeat)[events]] = True
+
+        is_gone = is_repeat | is_old | is_corrected
+        if (is_gone != is_repeat).any():
+            history, graph = read(is_gone)
+        counts = (is_new & ~is_gone, is_repeat, is_old, is_corrected)
+        return Window(
+            replace(history, times=times[~is_gone]),
+            graph,
+            is_new[~is_gone],
+            RowCounts(*(int(own.sum()) for own in counts)),
+        )
+
+    def _parties(self, sheet: Sheet) -> Sequence[str]:
+        options = self.options
+        return [options.entity, *options.link] if options.entity else end_columns(sheet, options)
+
+    def _is_shared(self, column: str, lacking: Mapping[str, Sequence[str]]) -> bool:
+        """A column that only some files have cannot tell whether two of their rows are the same."""
+        return not lacking[column] and not (self.kept and self.kept.sheet.find(column) is None)
+
+    @staticmethod
+    def _check_has(
+        rows: History, lacking: Mapping[str, Sequence[str]], columns: Sequence[str]
+    ) -> None:
+        for column in filter(None, map(rows.sheet.find, columns)):
+            if lacking[column]:
+                raise InvalidDataError(
+                    f"{listed(lacking[column], 3)}: it lacks the column {column}, which the other "
+                    "files have; export it again with that column"
+                )
+
+
+def _lacking_columns(rows: History, files: Mapping[str, Sheet]) -> dict[str, list[str]]:
+    """For each column, the files whose headers do not have it."""
+    keys = {
+        name: set(map(key_of, (*sheet.columns, *partitions_of(name))))
+        for name, sheet in files.items()
+        if sheet.has_header and not sheet.is_sparse
+    }
+    return {
+        column: [name for name in keys if key_of(column) not in keys[name]]
+        for column in rows.sheet.columns
+    }
+
+
+def _for_new_parts(rows: History, times: Array, change: Callable[[Array], Array]) -> None:
+    new = times[np.count_nonzero(~np.isnan(rows.times)) :]
+    bounds = np.flatnonzero(np.diff(rows.parts[len(times) - len(new) :])) + 1
+    for own in np.split(new, bounds) if len(new) else ():
+        own[:] = change(own)
+
+
+def _usual_first(files: Mapping[str, Sheet]) -> list[str]:
+    """So that a stray table among a new monitor's first files does not decide its columns."""
+    layouts = {name: frozenset(map(key_of, sheet.columns)) for name, sheet in files.items()}
+    counts = Counter(layouts.values())
+    sizes = dict.fromkeys(counts, 0)
+    for name, layout in layouts.items():
+        sizes[layout] += len(files[name])
+    return sorted(files, key=lambda name: (-counts[layouts[name]], -sizes[layouts[name]]))
