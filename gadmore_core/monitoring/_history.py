@@ -95,7 +95,11 @@ class History:
         is_used = np.bincount(self.parts, minlength=len(self.names)) > 0
         parts = (is_used.cumsum() - 1).astype(np.int32)[self.parts]
         files = pa.DictionaryArray.from_arrays(parts, pa.array(self.names).filter(is_used))
-        save_sheet(path, self.sheet, {_FILE: files, _TIME: self.times})
+        sheet = _copy_of(self.sheet)
+        for name in sheet.lacking:  # A column that the files have dropped leaves with its last row.
+            if name in sheet.columns and sheet.columns[name].null_count == len(sheet):
+                del sheet.columns[name]
+        save_sheet(path, sheet, {_FILE: files, _TIME: self.times})
 
     @classmethod
     def load(cls, path: Path) -> Self:

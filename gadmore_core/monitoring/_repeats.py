@@ -4,7 +4,6 @@ Equal rows within one file are left to the reader, which knows when they are rea
 """
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -25,16 +24,20 @@ def version_name(file: str, version: int) -> str:
     return file if version == 1 else f"{file}#{version}"
 
 
-def originals(history: History, columns: Iterable[str]) -> Array:
-    """For each row, the row of an earlier file that it repeats in these columns, or else -1.
+def originals(history: History) -> Array:
+    """For each row, the row of an earlier file that it repeats, or else -1.
 
     A row that stands twice in one file and three times in a later one has happened three times.
     """
     rows, parts, keys = np.arange(len(history)), history.parts, {}
     is_old = ~np.isnan(history.times)
-    for name in columns:
-        cells = history.sheet.columns[name]
-        if names.is_row_number(name) or pa.types.is_nested(cells.type):
+    for name, cells in history.sheet.columns.items():
+        # A column that only some files have cannot tell whether two of their rows are the same.
+        if (
+            name in history.sheet.lacking
+            or names.is_row_number(name)
+            or pa.types.is_nested(cells.type)
+        ):
             continue
         # A column such as the time rules out nearly all rows, so that the next have little to do.
         keys[name] = numbered(cells if len(rows) == len(history) else cells.take(rows))[1] + 1

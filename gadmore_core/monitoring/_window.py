@@ -1,17 +1,16 @@
 """The history with new files added, as one graph. A file that does not fit is set aside."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array, Graph
-from data_contracts.locations import partitions_of
 from data_contracts.read_options import ReadOptions
-from data_contracts.wording import listed
 from gadmore_core.monitoring._clock import dates_of, row_times, window_start, without_strays
 from gadmore_core.monitoring._history import History
 from gadmore_core.monitoring._repeats import (
@@ -21,7 +20,6 @@ from gadmore_core.monitoring._repeats import (
     originals,
 )
 from gadmore_core.reading.names import key_of
-from gadmore_core.reading.parties import end_columns
 from gadmore_core.reading.sheets import Sheet
 
 
@@ -95,10 +93,7 @@ class WindowReader:
     def _with(self, files: Mapping[str, Sheet]) -> Window:
         start = window_start(self.kept.times, self.days) if self.kept else -np.inf
         rows = History.joined(self.kept and self.kept.without(self.kept.times < start), files)
-        is_new, lacking = np.isnan(rows.times), _lacking_columns(rows, files)
-        self._check_has(rows, lacking, self._parties(rows.sheet))
-        shared = [name for name in rows.sheet.columns if self._is_shared(name, lacking)]
-        original = originals(rows, shared)
+        is_new, original = np.isnan(rows.times), originals(rows)
 
         def read(without: Array) -> tuple[History, Graph]:
             history = rows.without(without)
@@ -107,7 +102,6 @@ class WindowReader:
         history, graph = read(original >= 0)
         records = graph.records
         assert records.origin is not None
-        self._check_has(rows, lacking, [one.name for one in (records.amount, records.time) if one])
         if records.time is None and records.origin.ids is None:
             is_chance = (original >= 0) & ~in_stretches(rows, original >= 0)
             original[is_chance] = -1
@@ -118,7 +112,8 @@ class WindowReader:
         times[~is_repeat] = row_times(history, graph)
         times[is_repeat] = times[original[is_repeat]]
         is_old = is_new & ~is_repeat & (times < start)
-        _for_new_parts(rows, times, without_strays)
+        by_file = pd.Series(times[is_new]).groupby(rows.parts[is_new])
+        times[is_new] = by_file.transform(lambda own: without_strays(own.to_numpy()))
         is_corrected = np.zeros(len(rows), bool)
         if dates_of(graph) is not None:
             is_corrected = left_out_of_resends(rows, times, original)
@@ -135,45 +130,6 @@ class WindowReader:
             is_new[~is_gone],
             RowCounts(*(int(own.sum()) for own in counts)),
         )
-
-    def _parties(self, sheet: Sheet) -> Sequence[str]:
-        options = self.options
-        return [options.entity, *options.link] if options.entity else end_columns(sheet, options)
-
-    def _is_shared(self, column: str, lacking: Mapping[str, Sequence[str]]) -> bool:
-        """A column that only some files have cannot tell whether two of their rows are the same."""
-        return not lacking[column] and not (self.kept and self.kept.sheet.find(column) is None)
-
-    @staticmethod
-    def _check_has(
-        rows: History, lacking: Mapping[str, Sequence[str]], columns: Sequence[str]
-    ) -> None:
-        for column in filter(None, map(rows.sheet.find, columns)):
-            if lacking[column]:
-                raise InvalidDataError(
-                    f"{listed(lacking[column], 3)}: it lacks the column {column}, which the other "
-                    "files have; export it again with that column"
-                )
-
-
-def _lacking_columns(rows: History, files: Mapping[str, Sheet]) -> dict[str, list[str]]:
-    """For each column, the files whose headers do not have it."""
-    keys = {
-        name: set(map(key_of, (*sheet.columns, *partitions_of(name))))
-        for name, sheet in files.items()
-        if sheet.has_header and not sheet.is_sparse
-    }
-    return {
-        column: [name for name in keys if key_of(column) not in keys[name]]
-        for column in rows.sheet.columns
-    }
-
-
-def _for_new_parts(rows: History, times: Array, change: Callable[[Array], Array]) -> None:
-    new = times[np.count_nonzero(~np.isnan(rows.times)) :]
-    bounds = np.flatnonzero(np.diff(rows.parts[len(times) - len(new) :])) + 1
-    for own in np.split(new, bounds) if len(new) else ():
-        own[:] = change(own)
 
 
 def _usual_first(files: Mapping[str, Sheet]) -> list[str]:

@@ -180,7 +180,7 @@ def test_files_that_cannot_be_read_are_reported_and_retried_and_the_rest_go_on(w
 
     outcome = watch.run()
     assert outcome.files == ["0.csv", "2.csv", "4.csv"]
-    causes = ["0 accounts.csv", "row 7 of 1.csv: 'lots'", "3.csv: it lacks the column amount"]
+    causes = ["0 accounts.csv", "row 7 of 1.csv: 'lots'", "amount: it is missing from 3.csv"]
     assert all(cause in "".join(outcome.waiting) for cause in [*causes, "5.parquet"])
     assert len(outcome.waiting) == len(watch.run().waiting) == 4
     for day in (1, 3):
