@@ -89,7 +89,9 @@ class News:
         """The alerts, strongest first, and the flagged nodes that must wait for a later run."""
         nodes = self._candidates()
         fresh = np.ones(len(nodes)) if self._is_new.all() else self._fresh_evidence(nodes)
-        is_news = (fresh >= _LEAST_FRESH) | self._is_held[nodes]
+        # A clearance that still stands gives way only to much, as when a late file has it.
+        needed = np.where(self._is_cleared & ~self._is_back, NEW_EVIDENCE, _LEAST_FRESH)[nodes]
+        is_news = (fresh >= needed) | (self._is_held & ~self._is_cleared)[nodes]
         nodes, fresh, level = nodes[is_news], fresh[is_news], self._level[nodes[is_news]]
         tier = ((level > 1) | self._is_held[nodes]).astype(int) + (level >= _BEYOND_DOUBT)
         # Within a tier, evidence counts double as far as it is new.
@@ -129,15 +131,17 @@ class News:
             for _, added, events, sizes in grounds:
                 if (own := is_new[events]).any():
                     fresh[place] += added * np.average(own, weights=sizes if sizes.any() else None)
+        new, every = (
+            np.bincount(ends.ravel() + 1, minlength=graph.num_nodes + 1)[nodes + 1]
+            for ends in (graph.event_ends[:, is_new], graph.event_ends)
+        )
+        share = new / np.maximum(every, 1)
         if LEARNED in self._taught.parts:
             # Verdicts teach from all that a node does, so each of its events has an equal share.
-            new, every = (
-                np.bincount(ends.ravel() + 1, minlength=graph.num_nodes + 1)[nodes + 1]
-                for ends in (graph.event_ends[:, is_new], graph.event_ends)
-            )
             learned = self._taught.parts[LEARNED][nodes] / _margin(self._taught)
-            fresh += np.maximum(learned, 0) * ~self._is_reviewed[nodes] * new / np.maximum(every, 1)
-        return fresh
+            fresh += np.maximum(learned, 0) * ~self._is_reviewed[nodes] * share
+        # All about a newcomer is new, its attributes too.
+        return np.where(share == 1, self._level[nodes], fresh)
 
     def _described(self, nodes: Array) -> list[Alert]:
         if len(nodes) == 0:

@@ -115,7 +115,7 @@ def save_sheet(path: Path, sheet: Sheet, own: Mapping[str, object] | None = None
     table = pa.table({**sheet.columns, _ROW: sheet.row_numbers, **(own or {})})
     table = table.replace_schema_metadata(HISTORY.stamp | {"layout": json.dumps(layout)})
     with path.open("wb") as file:
-        pq.write_table(table, file, use_dictionary=[_FILE], write_statistics=False)
+        pq.write_table(table, file)
         file.flush()
         os.fsync(file.fileno())
 

@@ -16,13 +16,13 @@ from data_contracts.storage.cases import SeenFile
 from data_contracts.storage.manifests import file_digest
 from gadmore_core.monitoring._repeats import version_name
 from gadmore_core.reading import open_edges
-from gadmore_core.reading.sheets import Sheet
+from gadmore_core.reading.sheets import Sheet, as_text
 
 _UNFINISHED = re.compile(r"(?i).*\.(tmp|temp|part|partial|filepart|crdownload|inprogress)")
 _OTHER_TABLES = re.compile(r"(?i)(.*[/._ -])?(nodes|labels)\.[^/]*")
-_PLAIN_TEXT = re.compile(r"(?i).*\.(csv|tsv|tab|txt|dat|edges|edgelist|el|log)")
 _OUTPUT_COLUMNS = {"case_id", "label", "score"}  # beside node_id, these mark a file that we wrote
 _PATIENCE = 3600  # seconds for which a file that stops within a line may still be growing
+_SAMPLE = 1000
 
 
 @dataclass
@@ -50,14 +50,13 @@ def look_in(
             with blaming(name, "a file"):
                 if (name, stamp := _stamp(base / name)) in stamps:
                     continue
-                file = SeenFile(name, stamp, file_digest(base / name), _ends_last_line(base / name))
+                file = SeenFile(name, stamp, file_digest(base / name))
             if file.digest in digests:
                 inbox.settled.append(file)
             else:
                 _open(base / name, file, version_name(name, versions[name] + 1), options, inbox)
         except InvalidDataError as error:
             inbox.unreadable[name] = str(error)
-    _wait_for_cut_files(seen, inbox)
     return inbox
 
 
@@ -94,9 +93,9 @@ def _listed(folder: Path, passed_over: Collection[Path]) -> tuple[Path, list[str
 def _open(path: Path, file: SeenFile, name: str, options: ReadOptions, inbox: Inbox) -> None:
     sheet = open_edges(path, options)
     with blaming(name, "a file"):
-        has_changed = _stamp(path) != file.stamp
-    if has_changed:
-        inbox.growing[name] = f"{name}: it is still being written"
+        is_growing = _stamp(path) != file.stamp or _seems_cut_off(path, sheet)
+    if is_growing:
+        inbox.growing[name] = f"{name}: it seems that it is still being written"
     elif _is_own_output(sheet):
         inbox.settled.append(file)
     elif len(sheet) == 0:
@@ -106,20 +105,21 @@ def _open(path: Path, file: SeenFile, name: str, options: ReadOptions, inbox: In
         inbox.sheets[name], inbox.versions[name] = sheet, file
 
 
-def _wait_for_cut_files(seen: Sequence[SeenFile], inbox: Inbox) -> None:
+def _seems_cut_off(path: Path, sheet: Sheet) -> bool:
     """A file that stops within its last cell still parses, with 12 in place of 1250.00.
 
-    Some programs never end their last line, so that is only a sign where the others do.
+    Many programs never end their last line, so the cell must also look like the start of others.
+    If a cut file passes, its last row is corrected when the rest arrives.
     """
-    endings = [one.ends_last_line for one in (*seen, *inbox.versions.values())]
-    if endings.count(True) < endings.count(False):
-        return
-    for name, file in list(inbox.versions.items()):
-        if file.ends_last_line is False and time.time() - _written_at(file) < _PATIENCE:
-            del inbox.sheets[name], inbox.versions[name]
-            inbox.growing[name] = (
-                f"{name}: it stops within a line, so it may still be being written"
-            )
+    if not (sheet.separator and len(sheet)) or time.time() - path.stat().st_mtime > _PATIENCE:
+        return False
+    cells = as_text([*sheet.columns.values()][-1][-_SAMPLE:]).fill_null("").to_pylist()
+    *others, last = (re.sub(r"\d+", "0", cell) for cell in cells)
+    if last in others or not any(other.startswith(last) for other in others):
+        return False
+    with path.open("rb") as file:
+        file.seek(-1, io.SEEK_END)
+        return file.read() not in b"\r\n\0"  # In UTF-16 and gzip, a whole file may end in zero.
 
 
 def _stamp(path: Path) -> str:
@@ -127,15 +127,3 @@ def _stamp(path: Path) -> str:
     if not path.is_file():
         raise InvalidDataError("it is not an ordinary file")
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def _written_at(file: SeenFile) -> float:
-    return int(file.stamp.split()[1]) / 1e9
-
-
-def _ends_last_line(path: Path) -> bool | None:
-    if not _PLAIN_TEXT.fullmatch(path.name):
-        return None
-    with path.open("rb") as file:
-        file.seek(max(0, file.seek(0, io.SEEK_END) - 4))
-        return file.read().rstrip(b"\0\x1a").endswith((b"\n", b"\r"))  # UTF-16 pads with zeros.

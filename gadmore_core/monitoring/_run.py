@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -171,7 +171,7 @@ class _Run:
                     f"{path}: it names no node of this monitor; it has ids like {quoted(ids[0])}, "
                     f"and the monitor has ids like {quoted(graph.node_ids[0])}"
                 )
-        date = datetime.fromisoformat(seen) if seen else None
+        date = datetime.fromisoformat(seen) if seen else datetime.now(UTC)
         table = labels.assign(node_id=ids)
         self._outcome.new_verdicts = self._monitor.verdicts.take_in(table, date=date)
 

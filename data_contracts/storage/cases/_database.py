@@ -29,7 +29,6 @@ _TABLES = (
         name TEXT NOT NULL,
         stamp TEXT NOT NULL,
         digest TEXT NOT NULL,
-        ends_last_line INTEGER,
         PRIMARY KEY (name, stamp)
     )""",
     "cases (id INTEGER PRIMARY KEY, merged_into INTEGER REFERENCES cases)",

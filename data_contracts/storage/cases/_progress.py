@@ -14,7 +14,6 @@ class SeenFile(NamedTuple):
     name: str  # within the folder
     stamp: str  # its size and times, which show without reading it that it has not changed
     digest: str
-    ends_last_line: bool | None  # whether a line break comes last; None unless it is plain text
 
 
 class Progress:
@@ -44,5 +43,5 @@ class Progress:
         values = [(name, json.dumps(value)) for name, value in state.items()]
         with self._store.transaction() as database:
             database.executemany("INSERT OR REPLACE INTO state VALUES (?, ?)", values)
-            database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files)
+            database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", files)
             add_alerts(database, alerts, state["as_of"])

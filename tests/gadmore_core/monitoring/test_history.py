@@ -207,6 +207,12 @@ def test_a_file_that_is_cut_short_anywhere_ends_up_as_if_it_had_been_whole(watch
     assert_holds(watch, days(rows, 0, 1))
 
 
+def test_a_whole_file_needs_no_line_break_at_its_end(watch):
+    watch.until(0, 0)
+    (watch.folder / "1.csv").write_text(days(ORDINARY, 1).to_csv(index=False).strip())
+    assert watch.run().files == ["1.csv"]
+
+
 def test_flags_are_remembered_unless_they_were_wrong(watch):
     rows = ORDINARY.rename(columns={"sender": "b", "receiver": "a"})
     watch.put("0.csv", days(rows, 0))
