@@ -50,7 +50,8 @@ class Replay:
         self._bank, self._arguments = bank, arguments
         self.frauds = set(bank.truth["node_id"])
         self.num_accounts = len(bank.accounts)
-        events = read_graph(bank.payments).events().sort_values("row", ignore_index=True)
+        events = read_graph(bank.payments, keep_reversals=True, keep_repeats=True).events()
+        assert events["row"].tolist() == list(range(len(bank.payments)))
         day = (events["time"] - events["time"].min().normalize()).dt.days
         self.events = events[["source", "target", "amount", "time"]].assign(day=day)
         self.first = 0 if arguments.cold else int(day.max()) + 1 - _DAYS

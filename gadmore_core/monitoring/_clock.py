@@ -63,3 +63,12 @@ def latest(times: Array) -> float:
 def window_start(times: Array, days: int) -> float:
     """The midnight at which the last so many days begin."""
     return (latest(times) // DAY + 1 - days) * DAY
+
+
+def days_added(times: Array, is_new: Array) -> int:
+    """How many days the new rows move the data on, and at least one. Late rows add none."""
+    ahead = times[is_new & (times > (-np.inf if is_new.all() else latest(times[~is_new])))]
+    if len(ahead) == 0:
+        return 1
+    # A file that runs from noon to noon has two dates, and one with a pause has a long span.
+    return max(1, min(len(pd.unique(np.floor(ahead / DAY))), round(np.ptp(ahead) / DAY)))

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from data_contracts.audit import Audit
 from data_contracts.errors import InvalidDataError
@@ -19,7 +18,7 @@ from gadmore_core.detector import Detector
 from gadmore_core.learning import positions_of
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
 from gadmore_core.monitoring._alerts import Allowance, News, Past
-from gadmore_core.monitoring._clock import dates_of, latest
+from gadmore_core.monitoring._clock import dates_of, days_added, latest
 from gadmore_core.monitoring._drift import Drift, column_changes
 from gadmore_core.monitoring._inbox import Inbox, look_in
 from gadmore_core.monitoring._monitor import Monitor, Snapshot
@@ -187,10 +186,8 @@ class _Run:
         if dates_of(graph) is None:
             allowance = Allowance(daily, np.inf if is_new.all() else 1, 0)
         else:
-            # Late rows for earlier days do not make a day's budget larger.
-            volumes = pd.Series(window.is_new).groupby(np.floor(times / DAY)).mean()
             spent = monitor.cases.count_since(_moment(now // DAY * DAY))
-            allowance = Allowance(daily, max(1, int((volumes > 0.5).sum())), spent)
+            allowance = Allowance(daily, days_added(times, window.is_new), spent)
         past = Past(monitor.cases.members(), monitor.labels(graph), self._before.held)
         return News(detector.study(graph), is_new, past, now).alerts(allowance)
 

@@ -1,10 +1,12 @@
 """What counts as news, how it is grouped, and what verdicts do to it."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from data_contracts.errors import InvalidDataError
 from gadmore_core import Detector
+from gadmore_core.monitoring._clock import days_added
 from tests.arrivals import ORDINARY, cycle, days, mule, table
 
 
@@ -107,6 +109,14 @@ def test_spare_budget_goes_to_nodes_below_the_line_once_a_day(watch):
         watch.put(f"30-{part}.csv", days(ORDINARY, 30)[part::2], table(*own))
         counts.append(int((~watch.run().alerts["flagged"]).sum()))
     assert 0 < counts[0] <= 2 and sum(counts) <= 2
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"), [([10.5, 11.4], 1), ([10.1, 11.5, 12.9], 3), ([2, 5, 10.5], 1), ([3], 1)]
+)
+def test_the_budget_grows_with_the_days_that_a_run_adds(new, expected):
+    times = 86400 * np.array([*range(11), *new])
+    assert days_added(times, np.arange(len(times)) > 10) == expected
 
 
 def test_rows_without_dates_are_new_when_they_arrive(watch):
