@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -13,13 +14,17 @@ from gadmore_core.numerics.layers import Linear
 from gadmore_core.settings import bounded
 
 _WIDTH = 300
-_BLOCK_ENTRIES = 2**22
+_BLOCK_ENTRIES = 2**18
 _EPSILON = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnomalyDaeSettings(Schedule):
     sampled_columns: int = bounded(256, 1, 1_000_000)  # in training; scoring takes them all
+
+
+def _hidden(layer: Linear, x: Tensor) -> Tensor:
+    return blocks.widened(x, layer.weight, layer.bias).relu_()
 
 
 class DualAutoencoder(nn.Module):
@@ -32,15 +37,15 @@ class DualAutoencoder(nn.Module):
 
     def forward(self, x: Tensor, target: Operator, columns: Tensor) -> Tensor:
         """Each node's error. The links predicted to `columns` stand for those to all nodes."""
-        z = self.attend(self.embed(x).relu(), target) + self.bias
-        others = z.index_select(0, columns).T
+        z = self.attend(x, target, before=partial(_hidden, self.embed)) + self.bias
+        others = z.index_select(0, columns)
         rows = z.split(max(1, _BLOCK_ENTRIES // len(columns)))
-        everywhere = torch.cat([(block @ others).sigmoid().square().sum(dim=1) for block in rows])
-        row, column = target.ends
-        predicted = row_dots(z.index_select(0, row), z.index_select(0, column)).sigmoid()
-        on_edges = target.values * (target.values - 2 * predicted)
-        structure = (everywhere * (len(z) / len(columns))).index_add(0, row, on_edges)
-        attributes = (x - self.decode(self.encode(x).relu())).square().sum(dim=1)
+        predicted = (blocks.widened(block, others).sigmoid_() for block in rows)
+        everywhere = torch.cat([row_dots(block, block) for block in predicted])
+        on_edges = target.values * (target.values - 2 * target.dots(z, z).sigmoid())
+        structure = (everywhere * (len(z) / len(columns))).index_add(0, target.ends[0], on_edges)
+        decoded = blocks.by_blocks(lambda block: self.decode(_hidden(self.encode, block)), x)
+        attributes = (x - decoded).square().sum(dim=1)
         return (torch.stack([structure, attributes]).relu() + _EPSILON).sqrt().mean(dim=0)
 
 

@@ -32,9 +32,11 @@ class Sample(NamedTuple):
     """`rows` are a source's nodes that are trained on, or all of a target's."""
 
     graph: Source
-    operator: Operator
     rows: Tensor
-    neighbour_mean: Operator  # [rows, nodes]
+    operator: Operator
+    # Only the rows and their neighbours need an embedding. These are the rows first, then the rest.
+    to_embedded: Operator  # [embedded, nodes]
+    neighbour_mean: Operator  # [rows, embedded]
 
 
 class PrototypeNetwork(nn.Module):
@@ -50,8 +52,9 @@ class PrototypeNetwork(nn.Module):
 
     def forward(self, view: Sample) -> tuple[Tensor, Tensor]:
         """The rows' embeddings, and their residuals."""
-        z = self.second(self.first(view.graph.x, view.operator), view.operator)
-        own = z.index_select(0, view.rows)
+        hidden = blocks.by_blocks(self.first, view.operator @ view.graph.x)
+        z = blocks.by_blocks(self.second, view.to_embedded @ hidden)
+        own = z[: len(view.rows)]
         return own, own - view.neighbour_mean @ z
 
     def prototypes(self, draws: Tensor) -> tuple[Tensor, Tensor]:
@@ -80,9 +83,12 @@ class AnomalyGfm(blocks.Baseline[AnomalyGfmSettings, PrototypeNetwork, Sample]):
             rows = np.concatenate(
                 [own[: int(np.ceil(_TRAINED_SHARE * len(own)))] for own in classes]
             )
-        operator = graph.operator(blocks.plus_identity(symmetrically_normalised(graph.adjacency)))
-        neighbour_mean = graph.operator(blocks.row_normalised(without_loops(graph.adjacency))[rows])
-        return Sample(graph, operator, torch.tensor(rows, device=graph.x.device), neighbour_mean)
+        operator = blocks.plus_identity(symmetrically_normalised(graph.adjacency))
+        neighbour_mean = blocks.row_normalised(without_loops(graph.adjacency))[rows]
+        embedded = np.concatenate([rows, np.setdiff1d(neighbour_mean.indices, rows)])
+        matrices = (operator, operator[embedded], neighbour_mean[:, embedded])
+        trained = torch.tensor(rows, device=graph.x.device)
+        return Sample(graph, trained, *map(graph.operator, matrices))
 
     def losses(self, view: Sample) -> Iterator[Tensor]:
         network, labels = self.network, view.graph.labels[view.rows]

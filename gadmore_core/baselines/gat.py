@@ -31,7 +31,8 @@ class Gat(blocks.Baseline[Schedule, nn.ModuleList, tuple[Source, Operator]]):
 
     def scores(self, view: tuple[Source, Operator], dropout: float = 0) -> Tensor:
         (h, _, _), edges = view
-        *hidden, last = self.network
-        for layer in hidden:
-            h = functional.elu(layer(h, edges, dropout, self.noise), inplace=True)
-        return last(h, edges, dropout, self.noise)[:, 0]
+        first, *later = self.network
+        h = first(h, edges, dropout, self.noise)
+        for layer in later:
+            h = layer(h, edges, dropout, self.noise, before=functional.elu)
+        return h[:, 0]

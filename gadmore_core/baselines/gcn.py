@@ -32,5 +32,5 @@ class Gcn(blocks.Baseline[Schedule, nn.ModuleList, tuple[Source, Operator]]):
 
     def scores(self, view: tuple[Source, Operator]) -> Tensor:
         """Logits, which rank as the probabilities do but never saturate."""
-        graph, operator = view
-        return self.network[1](self.network[0](graph.x, operator), operator)[:, 0]
+        (graph, operator), (first, last) = view, self.network
+        return last.after(first, graph.x, operator)[:, 0]

@@ -49,7 +49,8 @@ class Ghrn(blocks.Baseline[GhrnSettings, TwoStages, tuple[Source, Operator]]):
     def train(self, sources: list[Source], on_epoch: EpochListener) -> None:
         if not self.settings.prune_by_features:
             first, views = self.network.first, list(map(bwgnn.wavelet_view, sources))
-            self.descend(first.parameters(), views, first.losses, self.settings, on_epoch, "first")
+            on_first, on_epoch = blocks.in_stages(on_epoch, self.settings, self.settings)
+            self.descend(first.parameters(), views, first.losses, self.settings, on_first, "first")
         super().train(sources, on_epoch)
 
     @torch.no_grad()

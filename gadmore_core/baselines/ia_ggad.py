@@ -14,12 +14,14 @@ from gadmore_core.baselines import arc, blocks
 from gadmore_core.baselines.blocks import Operator, Source, unit_rows
 from gadmore_core.epochs import EpochListener
 from gadmore_core.numerics.adjacency import symmetrically_normalised
+from gadmore_core.numerics.gradients import with_gradients
 from gadmore_core.numerics.layers import Linear, uniform_parameter
-from gadmore_core.numerics.products import linear
+from gadmore_core.numerics.products import linear, squared_norms
 from gadmore_core.paper.model import Backbone
 from gadmore_core.settings import bounded
 
 _DECAY, _COMMITMENT, _REFERENCES = 0.8, 0.25, 10
+_ROUND_OFF = 1e-4  # in a cosine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,19 +57,45 @@ class TwoBranches(nn.Module):
 
     def quantisation_loss(self, last_hop: Tensor) -> Tensor:
         """It also moves each code towards the rows assigned to it."""
-        backbone = self.backbone
-        z = backbone.last(backbone.second(backbone.first(last_hop, elu=True), elu=True)) + self.bias
+        backbone, codes = self.backbone, unit_rows(self.codes)
+        sums, losses = torch.zeros_like(codes), []
+        for rows in last_hop.split(arc.BLOCK_ROWS):
+            hidden = backbone.second(backbone.first(rows, elu=True), elu=True)
+            z = linear(hidden, backbone.last.weight, self.bias)
+            unit = functional.normalize(z.detach())
+            nearest = nearest_codes(unit, codes)
+            sums.index_add_(0, nearest, unit)
+            losses.append(self._squared_errors(z, nearest))
+        goals = unit_rows(sums)
+        self.codes = self.codes.lerp(goals.where(goals.any(1, keepdim=True), codes), 1 - _DECAY)
+        return torch.stack(losses).sum() / (len(last_hop) * codes.shape[1])
+
+    def _squared_errors(self, z: Tensor, nearest: Tensor) -> Tensor:
+        """Of `z` from its decoded codes and from the codes. Each code in use is decoded once."""
+        used, which = nearest.unique(return_inverse=True)
+        decoded = self.decoder(self.codes[used])
         with torch.no_grad():
-            unit, codes = unit_rows(z), unit_rows(self.codes)
-            nearest = torch.cat(
-                [linear(rows, codes).argmax(1) for rows in unit.split(arc.BLOCK_ROWS)]
-            )
-            chosen = self.codes[nearest]
-            goals = unit_rows(torch.zeros_like(codes).index_add(0, nearest, unit))
-            self.codes = self.codes.lerp(goals.where(goals.any(1, keepdim=True), codes), 1 - _DECAY)
-        straight_through = z + (chosen - z).detach()
-        decoding = functional.mse_loss(z, self.decoder(straight_through))
-        return decoding + _COMMITMENT * functional.mse_loss(z, chosen)
+            error, offset = z - decoded.index_select(0, which), z - self.codes[nearest]
+            total = squared_norms(error).sum() + _COMMITMENT * squared_norms(offset).sum()
+            # The decoder's gradient passes straight through the choice of a code, on to z.
+            through = linear(error, self.decoder.weight.T)
+            for_z = torch.add(error, offset, alpha=_COMMITMENT, out=offset).sub_(through)
+            for_decoded = -torch.zeros_like(decoded).index_add_(0, which, error)
+        return 2 * with_gradients(total / 2, (z, for_z), (decoded, for_decoded))
+
+
+def nearest_codes(rows: Tensor, codes: Tensor) -> Tensor:
+    """The code with the highest cosine for each row. Both have unit length.
+
+    Most rows share one code. A row that is less than half as far from it as any other code is
+    cannot be nearer to another, so only the remaining rows are compared with every code.
+    """
+    usual = (codes @ rows.sum(dim=0)).argmax()
+    to_next_code = (codes @ codes[usual]).index_fill_(0, usual, -1).max().clamp_max(1).acos()
+    doubtful = rows @ codes[usual] <= (to_next_code / 2).cos() + _ROUND_OFF
+    nearest = usual.repeat(len(rows))
+    nearest[doubtful] = linear(rows[doubtful], codes).argmax(dim=1)
+    return nearest
 
 
 def matches(h: Tensor, codes: Tensor) -> Tensor:

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from data_contracts.graph import Array
 from gadmore_core.baselines import blocks, gcn
-from gadmore_core.baselines.blocks import Operator, Schedule, Source, row_dots, unit_rows
+from gadmore_core.baselines.blocks import Operator, Schedule, Source
 from gadmore_core.numerics.adjacency import symmetrically_normalised
-from gadmore_core.numerics.products import linear
+from gadmore_core.numerics.gradients import with_gradients
 from gadmore_core.settings import bounded
 
 
@@ -27,8 +27,17 @@ class TamSettings(Schedule):
 class Truncations(NamedTuple):
     x: Tensor
     operators: list[Operator]  # one for each network
-    neighbour_mean: Operator  # of the whole graph, as is `adjacent`
-    adjacent: Operator
+    neighbour_mean: Operator  # of the whole graph, as are the rest
+    stranger_weight: Tensor  # [nodes], one over the number of nodes that are not adjacent
+    # The weight of each adjacent pair in the loss, from both of its ends.
+    as_neighbours: Operator
+    as_strangers: Operator
+
+    def stranger_sums(self, rows: Tensor) -> Tensor:
+        """The product with the weights of the pairs that are not adjacent, as all less the rest."""
+        weight = self.stranger_weight
+        ends = torch.stack([weight, torch.ones_like(weight)])
+        return (self.as_strangers @ rows).addmm_(ends.flip(0).T, ends @ rows, beta=-1)
 
 
 def truncated(graph: sparse.csr_array, x: Array, rng: np.random.Generator) -> sparse.csr_array:
@@ -52,14 +61,19 @@ class AffinityNetwork(nn.Module):
         self.projection = blocks.xavier(256, 128, rng)
 
     def forward(self, x: Tensor, operator: Operator) -> Tensor:
-        return self.second(self.first(x, operator), operator)
+        return self.second.after(self.first, x, operator)
 
-    def likeness_to_strangers(self, z: Tensor, adjacent: Operator) -> Tensor:
-        """Each node's mean cosine with the nodes not adjacent to it, after the projection."""
-        # A square root of the projection's Gram matrix gives the same cosines at half the width.
-        unit = unit_rows(linear(z, torch.linalg.cholesky(self.projection.T @ self.projection).T))
-        strangers = (len(z) - adjacent.starts.diff()).clamp_min(1)
-        return (unit @ unit.sum(dim=0) - row_dots(unit, adjacent @ unit)) / strangers
+    def loss(self, z: Tensor, view: Truncations, regularisation: float) -> Tensor:
+        """The sum of the nodes' mean projected cosines with strangers, less their affinities."""
+        with torch.no_grad():
+            gram = self.projection.T @ self.projection
+            apart, for_z = blocks.cosine_total(z, view.stranger_sums, gram)
+            # If u = z Pᵀ, then dz = du P. Here du lies in P's range, so it follows from dz.
+            for_projection = self.projection @ torch.linalg.solve(gram, for_z.T @ z)
+            together, closer = blocks.cosine_total(z, view.as_neighbours.__matmul__)
+            for_z = closer.sub_(for_z, alpha=regularisation)
+        gradients = (z, for_z), (self.projection, -regularisation * for_projection)
+        return -with_gradients(together - regularisation * apart, *gradients)
 
 
 class Tam(blocks.Baseline[TamSettings, nn.ModuleList, Truncations]):
@@ -78,16 +92,21 @@ class Tam(blocks.Baseline[TamSettings, nn.ModuleList, Truncations]):
             for _ in range(self.settings.rounds):
                 current = truncated(current, x, self.rng)
                 operators.append(graph.operator(symmetrically_normalised(current)))
-        neighbour_mean = graph.operator(blocks.row_normalised(whole))
-        return Truncations(graph.x, operators, neighbour_mean, graph.operator(whole != 0))
+        neighbour_mean = blocks.row_normalised(whole)
+        weight = 1 / np.maximum(len(x) - np.diff(whole.indptr), 1, dtype=np.float32)
+        pairs = (neighbour_mean, sparse.csr_array((whole != 0) * weight[:, None]))
+        return Truncations(
+            graph.x,
+            operators,
+            graph.operator(neighbour_mean),
+            torch.tensor(weight, device=graph.x.device),
+            *(graph.operator(one_way + one_way.T) for one_way in pairs),
+        )
 
     def losses(self, view: Truncations) -> Iterator[Tensor]:
         """Adam skips parameters without gradients, so each network is optimised on its own."""
         for network, operator in zip(self._networks(), view.operators, strict=True):
-            z = network(view.x, operator)
-            apart = network.likeness_to_strangers(z, view.adjacent).sum()
-            together = blocks.local_affinity(z, view.neighbour_mean).sum()
-            yield self.settings.regularisation * apart - together
+            yield network.loss(network(view.x, operator), view, self.settings.regularisation)
 
     def scores(self, view: Truncations) -> Tensor:
         affinities = [

@@ -1,12 +1,13 @@
 """Graph attention as one sparse product for each head, with no message stored for each edge."""
 
-from typing import Any
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from gadmore_core.baselines.blocks._operators import Operator
+from gadmore_core.baselines.blocks._rows import by_blocks, dropped, widened
 from gadmore_core.numerics.products import linear
 
 _SLOPE = 0.2
@@ -23,49 +24,44 @@ class GraphAttention(nn.Module):
         self.attention = xavier_normal(2, heads, units, fans=units + 1)  # receiver, sender
 
     def forward(
-        self, h: Tensor, edges: Operator, dropout: float = 0, rng: torch.Generator | None = None
+        self,
+        h: Tensor,
+        edges: Operator,
+        dropout: float = 0,
+        rng: torch.Generator | None = None,
+        before: Callable[[Tensor], Tensor] = lambda rows: rows,
     ) -> Tensor:
-        """`[nodes, heads * units]`. Each row of `edges` needs an entry."""
-        h = _dropped(h, dropout, rng)
-        heads = len(self.weight)
-        mapped = linear(h, self.weight.flatten(end_dim=1))
+        """`[nodes, heads * units]` for the input `before(h)`. Each row of `edges` needs an entry.
+
+        `before` acts on each row alone, so it runs in the same blocks as this layer's own map.
+        """
+        heads, units, inputs = self.weight.shape
         # Folded into the weights, the attention vectors give both ends' terms in one product.
         folded = torch.einsum("ehu,hui->ehi", self.attention, self.weight).flatten(end_dim=1)
-        as_receiver, as_sender = linear(h, folded).split(heads, dim=1)
-        receiver, sender = edges.ends
-        logits = as_receiver.index_select(0, receiver) + as_sender.index_select(0, sender)
-        logits = functional.leaky_relu(logits, _SLOPE)
-        highest = torch.segment_reduce(logits.detach(), "max", offsets=edges.starts, unsafe=True)
-        weights = (logits - highest.index_select(0, receiver)).exp()
-        totals = torch.zeros_like(as_receiver).index_add(0, receiver, weights)
-        weights = _dropped(weights / totals.index_select(0, receiver), dropout, rng)
-        return _WeightedSums.apply(weights, mapped, edges)
+
+        def attended(terms: Tensor, messages: list[Tensor]) -> list[Tensor]:
+            by_head = zip(*terms.T.contiguous().chunk(2), messages, strict=True)
+            return [
+                edges.weighted(dropped(_edge_softmax(receiver, sender, edges), dropout, rng), own)
+                for receiver, sender, own in by_head
+            ]
+
+        if inputs < units:  # It is cheaper to add up the narrow inputs, and map their sums.
+            h = dropped(before(h), dropout, rng)
+            sums = attended(linear(h, folded), [h] * heads)
+            return torch.cat(list(map(widened, sums, self.weight)), dim=1)
+        maps = torch.cat([self.weight.flatten(end_dim=1), folded])
+        mapped = by_blocks(lambda rows: linear(dropped(before(rows), dropout, rng), maps), h)
+        *messages, terms = mapped.split([units] * heads + [len(folded)], dim=1)
+        return torch.cat(attended(terms, messages), dim=1)
 
 
-def _dropped(values: Tensor, share: float, rng: torch.Generator | None) -> Tensor:
-    if share == 0:
-        return values
-    return values * torch.empty_like(values).bernoulli_(1 - share, generator=rng).div_(1 - share)
-
-
-class _WeightedSums(torch.autograd.Function):
-    """`weights` is `[entries, heads]`, and `mapped` is `[nodes, heads * units]`."""
-
-    @staticmethod
-    def forward(ctx: Any, weights: Tensor, mapped: Tensor, edges: Operator) -> Tensor:
-        weights = weights.T.contiguous()
-        heads = [head.contiguous() for head in mapped.chunk(len(weights), dim=1)]
-        ctx.edges = edges
-        ctx.save_for_backward(weights, *heads)
-        return torch.cat([edges.with_values(w) @ u for w, u in zip(weights, heads, strict=True)], 1)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        edges, (weights, *heads) = ctx.edges, ctx.saved_tensors
-        places = edges.with_values(edges.values)
-        for_weights, for_mapped = [], []
-        for own, mapped, part in zip(weights, heads, gradient.chunk(len(heads), 1), strict=True):
-            part = part.contiguous()
-            for_weights.append(torch.sparse.sampled_addmm(places, part, mapped.T, beta=0).values())
-            for_mapped.append(edges.transposed.with_values(own[edges.transposed_order]) @ part)
-        return torch.stack(for_weights, dim=1), torch.cat(for_mapped, dim=1), None
+def _edge_softmax(as_receiver: Tensor, as_sender: Tensor, edges: Operator) -> Tensor:
+    """One head's weight for each entry of `edges`, from each node's two terms."""
+    receiver, sender = edges.ends
+    logits = as_receiver.index_select(0, receiver) + as_sender.index_select(0, sender)
+    logits = functional.leaky_relu(logits, _SLOPE)
+    highest = torch.segment_reduce(logits.detach(), "max", offsets=edges.starts, unsafe=True)
+    weights = (logits - highest.index_select(0, receiver)).exp_()
+    totals = torch.zeros_like(as_receiver).index_add(0, receiver, weights)
+    return weights * totals.reciprocal().index_select(0, receiver)

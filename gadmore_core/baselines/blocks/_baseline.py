@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
 from statistics import fmean
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -28,6 +30,16 @@ class Schedule(Settings):
     epochs: int = bounded(200, 0, 100_000)
     learning_rate: float = bounded(1e-3, 0.0, 1.0)
     weight_decay: float = bounded(0.0, 0.0, 1.0)
+
+
+def in_stages(on_epoch: EpochListener, *schedules: Schedule) -> list[EpochListener]:
+    """A listener for each stage of a training. The epochs are counted through all the stages."""
+    *starts, total = accumulate((schedule.epochs for schedule in schedules), initial=0)
+
+    def report(start: int, epoch: Epoch) -> None:
+        on_epoch(Epoch(start + epoch.number, total, epoch.figures))
+
+    return [partial(report, start) for start in starts]
 
 
 class Source(NamedTuple):

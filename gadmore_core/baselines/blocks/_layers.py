@@ -2,11 +2,13 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gadmore_core.baselines.blocks._operators import Operator
+from gadmore_core.baselines.blocks._rows import by_blocks, prelu, widened
 from gadmore_core.numerics.layers import uniform_parameter
 from gadmore_core.numerics.products import linear
+
+_NARROW = 16  # columns
 
 
 def xavier(rows: int, columns: int, rng: torch.Generator) -> nn.Parameter:
@@ -27,7 +29,14 @@ class GraphLayer(nn.Module):
         """`P H W + b`, aggregating on whichever side is narrower."""
         if operator is not None and len(self.bias) < h.shape[1]:
             return operator @ linear(h, self.weight) + self.bias
-        return linear(h if operator is None else operator @ h, self.weight, self.bias)
+        is_narrow = h.shape[1] < _NARROW
+        h = h if operator is None else operator @ h
+        return (widened if is_narrow else linear)(h, self.weight, self.bias)
 
     def forward(self, h: Tensor, operator: Operator | None = None) -> Tensor:
-        return functional.prelu(self.affine(h, operator), self.slope)
+        return prelu(self.affine(h, operator), self.slope)
+
+    def after(self, first: "GraphLayer", x: Tensor, operator: Operator) -> Tensor:
+        """`self(first(x, operator), operator)`, where the rows between the two are the widest."""
+        mapped = by_blocks(lambda rows: linear(first(rows), self.weight), operator @ x)
+        return prelu(operator @ mapped + self.bias, self.slope)

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
+from torch.nn import functional
 
 from gadmore_core.numerics.adjacency import reciprocal_or_zero, without_loops
 
@@ -37,13 +38,28 @@ class Operator:
         self.values = torch.as_tensor(self.matrix.data, device=device)
 
     def __matmul__(self, x: Tensor) -> Tensor:
-        return _Product.apply(x, self)
+        return self.weighted(self.values, x)
 
-    def with_values(self, values: Tensor) -> Tensor:
-        """A torch matrix that has these entries in the same places."""
+    def weighted(self, values: Tensor, x: Tensor) -> Tensor:
+        """The product with `x` of a matrix that has these `values` in the same places."""
+        return _Product.apply(values, x.contiguous(), self)
+
+    def dots(self, first: Tensor, second: Tensor) -> Tensor:
+        """For each entry, the dot product of its row of `first` and its column's of `second`."""
+        return _Dots.apply(first.contiguous(), second.contiguous(), self)
+
+    def transposed_product(self, values: Tensor, x: Tensor) -> Tensor:
+        """As `weighted`, with that matrix transposed."""
+        if values is self.values:
+            return self.transposed @ x
+        return self.transposed.weighted(values.index_select(0, self.transposed_order), x)
+
+    @cached_property
+    def places(self) -> Tensor:
+        """The matrix as torch stores a sparse one."""
         with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
             return torch.sparse_csr_tensor(
-                self.starts, self.indices, values, self.matrix.shape, check_invariants=False
+                self.starts, self.indices, self.values, self.matrix.shape, check_invariants=False
             )
 
     @cached_property
@@ -64,10 +80,38 @@ class Operator:
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, operator: Operator) -> Tensor:
+    def forward(ctx: Any, values: Tensor, x: Tensor, operator: Operator) -> Tensor:
         ctx.operator = operator
-        return operator.with_values(operator.values) @ x.contiguous()
+        ctx.save_for_backward(values, x if values.requires_grad else None)
+        # A weighted sum of rows is this product, and on a CPU twice as fast as torch's sparse one.
+        return functional.embedding_bag(
+            operator.indices,
+            x.detach(),  # or it would prepare for a gradient of its own
+            operator.starts,
+            mode="sum",
+            per_sample_weights=values.detach(),
+            include_last_offset=True,
+        )
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return ctx.operator.transposed @ gradient, None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        operator, (values, x), gradient = ctx.operator, ctx.saved_tensors, gradient.contiguous()
+        return (
+            operator.dots(gradient, x) if ctx.needs_input_grad[0] else None,
+            operator.transposed_product(values, gradient) if ctx.needs_input_grad[1] else None,
+            None,
+        )
+
+
+class _Dots(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, first: Tensor, second: Tensor, operator: Operator) -> Tensor:
+        ctx.operator = operator
+        ctx.save_for_backward(first, second)
+        return torch.sparse.sampled_addmm(operator.places, first, second.T, beta=0).values()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        operator, (first, second) = ctx.operator, ctx.saved_tensors
+        for_second = operator.transposed_product(gradient, first)
+        return operator.weighted(gradient, second), for_second, None

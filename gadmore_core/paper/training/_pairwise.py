@@ -8,12 +8,12 @@ so autograd never keeps a tile.
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from gadmore_core.numerics.gradients import with_gradients
 from gadmore_core.numerics.products import linear
 from gadmore_core.paper.training._batch import Batch
 
@@ -80,7 +80,7 @@ def structure_loss(output: Tensor, tiles: list[Tile]) -> Tensor:
         return slope
 
     gradient = _symmetric_product(points, tiles, slopes).mul_(2 / num_pairs)
-    return _KnownGradient.apply(output, torch.stack(tile_losses).sum(), gradient)
+    return with_gradients(torch.stack(tile_losses).sum(), (output, gradient))
 
 
 def contrastive_loss(embedding: Tensor, tiles: list[Tile], temperature: float) -> Tensor:
@@ -110,7 +110,7 @@ def contrastive_loss(embedding: Tensor, tiles: list[Tile], temperature: float) -
     # Normalising a row removes the part of its gradient that lies along it.
     along = torch.einsum("ij,ij->i", gradient, points)[:, None] * temperature
     gradient.addcmul_(along, points, value=-1).mul_(scale / len(points))
-    return _KnownGradient.apply(embedding, (over_all.log() - over_positives.log()).mean(), gradient)
+    return with_gradients((over_all.log() - over_positives.log()).mean(), (embedding, gradient))
 
 
 def _symmetric_product(
@@ -127,21 +127,3 @@ def _symmetric_product(
         if tile.is_mirrored:
             product[tile.columns] += linear(block.T, transposed[tile.rows.start])
     return product
-
-
-class _KnownGradient(torch.autograd.Function):
-    """Enter a scalar into autograd as a function of `argument`, with its gradient given."""
-
-    @staticmethod
-    def forward(
-        context: torch.autograd.function.FunctionCtx,
-        argument: Tensor,
-        value: Tensor,
-        gradient: Tensor,
-    ) -> Tensor:
-        context.save_for_backward(gradient)
-        return value.clone()
-
-    @staticmethod
-    def backward(context: Any, upstream: Tensor) -> tuple[Tensor, None, None]:
-        return upstream * context.saved_tensors[0], None, None

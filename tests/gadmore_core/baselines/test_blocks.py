@@ -9,6 +9,7 @@ from torch.testing import assert_close
 from torch_geometric.nn import GATConv
 
 from gadmore_core.baselines import blocks
+from gadmore_core.baselines.blocks._rows import dropped
 from gadmore_core.features import dense
 from gadmore_core.numerics.adjacency import undirected_adjacency
 from gadmore_core.paper.options import PaperOptions
@@ -38,10 +39,30 @@ def test_an_operator_multiplies_like_a_dense_matrix():
     assert_same_with_gradients(blocks.Operator(matrix, CPU) @ x, expected, [x])
 
 
+def test_an_operator_takes_other_values_and_gives_dot_products_in_its_places():
+    operator = blocks.Operator(sparse.random_array((30, 80), density=0.03, rng=0), CPU)
+    (row, column), x, y = operator.ends, random(80, 4), random(30, 4)
+    values = random(len(row))
+    expected = torch.zeros(30, 80).index_put((row, column), values) @ x
+    assert_same_with_gradients(operator.weighted(values, x), expected, [values, x])
+    assert_same_with_gradients(operator.dots(y, x), (y @ x.T)[row, column], [x, y])
+
+
+def test_dropout_drops_its_share_independently_and_keeps_the_mean():
+    kept = dropped(torch.ones(250_001, 3), 0.2, torch.Generator().manual_seed(0))
+    assert kept.unique().tolist() == [0, 1.25]
+    assert kept.mean(dim=0).tolist() == pytest.approx([1] * 3, abs=0.004)
+    assert kept.prod(dim=1).mean().item() == pytest.approx(1, abs=0.008)
+
+
+@pytest.mark.parametrize("units", [4, 7])  # narrower and wider than the input
 @pytest.mark.parametrize("heads", [1, 3])
-def test_attention_equals_pygs_gat_layer(heads):
-    layer, x = blocks.GraphAttention(5, 4, heads, torch.Generator().manual_seed(0)), random(80, 5)
-    oracle = GATConv(5, 4, heads, bias=False)
+def test_attention_equals_pygs_gat_layer(heads, units):
+    layer, x = (
+        blocks.GraphAttention(5, units, heads, torch.Generator().manual_seed(0)),
+        random(80, 5),
+    )
+    oracle = GATConv(5, units, heads, bias=False)
     oracle.lin.weight.data = layer.weight.data.flatten(end_dim=1).clone()
     oracle.att_dst.data, oracle.att_src.data = layer.attention.data.clone().split(1)
     found = layer(x, blocks.Operator(blocks.with_one_loop(ADJACENCY), CPU))

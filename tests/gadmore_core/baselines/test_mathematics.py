@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import torch
 from scipy import sparse, special
+from torch import nn
 from torch.nn import functional
 from torch.testing import assert_close
 from torch_geometric.nn import GCNConv
 
 from gadmore_core import Graph
-from gadmore_core.baselines import bwgnn, cola, ghrn, tam, unprompt
-from gadmore_core.baselines.blocks import with_one_loop
+from gadmore_core.baselines import anomalydae, arc, bwgnn, cola, ghrn, ia_ggad, tam, unprompt
+from gadmore_core.baselines.blocks import _rows, with_one_loop
 from gadmore_core.methods.registry import create_method
 from gadmore_core.paper.options import PaperOptions
 from tests.support import QUICK, planted_graph
@@ -59,6 +60,27 @@ def close(found, expected):
     assert_close(torch.as_tensor(found).float(), expected.detach(), atol=2e-4, rtol=2e-4)
 
 
+def same_loss(found, expected, module):
+    """In value, and in the gradient of each of the module's weights that takes part."""
+    close(found, expected)
+    weights = list(module.parameters())
+    ours, theirs = (
+        torch.autograd.grad(loss, weights, materialize_grads=True) for loss in (found, expected)
+    )
+    assert any(gradient.any() for gradient in theirs)
+    for own, other in zip(ours, theirs, strict=True):
+        assert_close(own, other, rtol=0, atol=1e-7 + 5e-4 * other.abs().max().item())
+
+
+@pytest.fixture(autouse=True)
+def several_blocks(monkeypatch):
+    """Blocks so short that the test's graph takes several, with a shorter last one."""
+    monkeypatch.setattr(_rows, "_BLOCK_ROWS", 50)
+    monkeypatch.setattr(arc, "BLOCK_ROWS", 50)
+    monkeypatch.setattr(anomalydae, "_BLOCK_ENTRIES", 50 * N)
+    monkeypatch.setattr(unprompt, "_STRIP_ROWS", 5)
+
+
 def test_gcn_is_two_of_pygs_convolutions():
     method, graph, view, h, adjacency = trained("gcn")
     for own in method.network:
@@ -66,7 +88,8 @@ def test_gcn_is_two_of_pygs_convolutions():
         convolution.lin.weight, convolution.bias = own.weight, own.bias
         h = functional.prelu(convolution(h, adjacency.nonzero().T), own.slope)
     close(method.score(graph), h[:, 0])
-    close(next(method.losses(view)), functional.binary_cross_entropy(h[:, 0].sigmoid(), Y.float()))
+    expected = functional.binary_cross_entropy(h[:, 0].sigmoid(), Y.float())
+    same_loss(next(method.losses(view)), expected, method.network)
 
 
 def test_gat_is_masked_softmax_attention_with_dropout_in_training_only():
@@ -78,6 +101,7 @@ def test_gat_is_masked_softmax_attention_with_dropout_in_training_only():
         weights = logits.masked_fill(adjacency + I == 0, -torch.inf).softmax(dim=2)
         h = (weights @ u).transpose(0, 1).flatten(1)
     close(method.score(graph), h[:, 0])
+    same_loss(method.scores(view).sin().sum(), h.sin().sum(), method.network)
     assert next(method.losses(view)) != next(method.losses(view))
 
 
@@ -115,6 +139,7 @@ def test_anomalydae_scores_exactly_and_trains_on_an_unbiased_sample():
     structure = (sym(adjacency + I) - (z @ z.T).sigmoid()).norm(dim=1)
     expected = (structure + (x - net.decode(net.encode(x).relu())).norm(dim=1)) / 2
     close(method.score(graph), expected)
+    same_loss(method.scores(view).mean(), expected.mean(), net)
     sampled = [next(method.losses(view)).item() for _ in range(50)]
     assert np.mean(sampled) == pytest.approx(expected.mean().item(), rel=0.01)
 
@@ -152,7 +177,7 @@ def test_tams_truncation_needs_both_ends_to_reject_an_edge():
 
 
 def test_tams_loss_and_score_use_the_whole_graph():
-    method, graph, _, x, adjacency = trained("tam", chains=1, rounds=2)
+    method, graph, _, x, adjacency = trained("tam", chains=1, rounds=2, regularisation=3.0)
     view, whole, affinities = method.target_view(graph), adjacency + I, []
     for net, operator, loss in zip(
         method.network, view.operators, method.losses(view), strict=True
@@ -162,26 +187,34 @@ def test_tams_loss_and_score_use_the_whole_graph():
         z = layer(net.second, layer(net.first, x, operator), operator)
         affinities.append((cosines(z, z) * rw(whole)).sum(dim=1))
         u = z @ net.projection.T
-        close(loss, (cosines(u, u) * rw(1 - whole)).sum() - affinities[-1].sum())
+        same_loss(loss, 3 * (cosines(u, u) * rw(1 - whole)).sum() - affinities[-1].sum(), net)
     close(method.score(graph), 1 - min_max(sum(affinities)))
 
 
 def test_unprompts_contrast_by_its_formula():
-    u, v = torch.randn(2, 7, 4, generator=torch.Generator().manual_seed(0))
+    rng = torch.Generator().manual_seed(0)
+    u, v = views = nn.ParameterList(torch.randn(2, 7, 4, generator=rng).unbind())
 
     def one_way(a, b):
         across, within = (cosines(a, b) / 0.5).exp(), (cosines(a, a) / 0.5).exp()
         return -(across.diag() / (across.sum(1) + within.sum(1) - within.diag())).log().mean()
 
-    close(unprompt.contrastive_loss(u, v), (one_way(u, v) + one_way(v, u)) / 2)
+    same_loss(unprompt.contrastive_loss(u, v), (one_way(u, v) + one_way(v, u)) / 2, views)
 
 
 def test_unprompt_tunes_only_its_prompts_and_scores_by_agreement():
-    method, graph, _, x, adjacency = trained("unprompt", **{"pretraining.epochs": 2})
+    method, graph, view, x, adjacency = trained("unprompt", **{"pretraining.epochs": 2})
     net = method.network.eval()
     prompted = x + net.gate(x).softmax(dim=1) @ net.prompts
-    own, around = (net.projection(net.encoder(h)) for h in (prompted, rw(adjacency) @ prompted))
-    close(method.score(graph), 1 - min_max(functional.cosine_similarity(own, around)))
+    net.encoder.requires_grad_(False)
+    own, around = (
+        net.projection(net.encoder(h, torch.arange(N)))
+        for h in (prompted, rw(adjacency) @ prompted)
+    )
+    agreement = functional.cosine_similarity(own, around)
+    close(method.score(graph), 1 - min_max(agreement))
+    tuned = nn.ParameterList(weight for weight in net.parameters() if weight.requires_grad)
+    same_loss(next(method.losses(view)), (agreement * (2 * Y - 1)).mean(), tuned)
     before = trained("unprompt", epochs=0, **{"pretraining.epochs": 2})[0].state()
     changed = {
         name.partition(".")[0] for name, v in method.state().items() if (v != before[name]).any()
@@ -189,11 +222,23 @@ def test_unprompt_tunes_only_its_prompts_and_scores_by_agreement():
     assert changed == {"prompts", "gate", "projection"}
 
 
+@pytest.mark.parametrize(("name", "stage"), [("unprompt", "pretraining"), ("ghrn", "first")])
+def test_epochs_are_counted_through_both_stages(name, stage):
+    first = {"pretraining.epochs": 2} if name == "unprompt" else {}
+    method, epochs = create_method(name, {"epochs": 2} | first), []
+    graph = method.prepare_matrices(PLANTED.graph, PaperOptions())
+    method.fit_with_labels([graph], [PLANTED.labels], 0, epochs.append)
+    assert [(epoch.number, epoch.total) for epoch in epochs] == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert [[*epoch.figures] for epoch in epochs[1:3]] == [[f"loss/{stage}"], ["loss/total"]]
+
+
 def test_anomalygfm_scores_residuals_by_two_prototypes_and_its_shots_move_one():
     method, graph, view, x, adjacency = trained("anomalygfm-10shot")
     net, operator = method.network, sym(adjacency) + I
     z = layer(net.second, layer(net.first, x, operator), operator)
     residuals = z - rw(adjacency) @ z
+    sampled = torch.cat([z, residuals], dim=1)[view.rows]
+    same_loss(torch.cat(net(view), dim=1).sin().mean(), sampled.sin().mean(), net)
     normal, anomalous = net.prototypes(net.draws)
     moved = method.adapted(normal.detach(), residuals[SHOTS].detach())
 
@@ -230,11 +275,21 @@ def test_ia_ggads_codes_move_a_fifth_of_the_way_to_their_rows():
     z = residual_embeddings(net.backbone, hops)[1] + net.bias
     nearest = cosines(z, before).argmax(dim=1)
     loss, chosen = net.quantisation_loss(hops[:, 2]), before[nearest]
-    close(loss, (z - net.decoder(chosen)).square().mean() + (z - chosen).square().mean() / 4)
+    decoded = net.decoder(z + (chosen - z).detach())
+    same_loss(loss, (z - decoded).square().mean() + (z - chosen).square().mean() / 4, net)
     for code in range(200):
         rows = functional.normalize(z[nearest == code])
         goal = functional.normalize(rows.mean(dim=0) if len(rows) else before[code], dim=0)
         close(net.codes[code], 0.8 * before[code] + 0.2 * goal)
+
+
+@pytest.mark.parametrize("spread", [0.01, 0.2, 10])
+@pytest.mark.parametrize("num_codes", [1, 40])
+def test_ia_ggads_shortcut_finds_the_codes_that_a_full_search_does(spread, num_codes):
+    rng = torch.Generator().manual_seed(0)
+    codes = functional.normalize(torch.randn(num_codes, 6, generator=rng))
+    rows = functional.normalize(codes[-1] + spread * torch.randn(2000, 6, generator=rng))
+    assert torch.equal(ia_ggad.nearest_codes(rows, codes), (rows @ codes.T).argmax(dim=1))
 
 
 def test_ia_ggad_scores_by_random_references_and_one_weight():
