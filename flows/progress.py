@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 _PATIENCE = 5  # seconds
 
@@ -40,6 +40,22 @@ class _ConsoleHandler(logging.Handler):
 def show_log_lines() -> None:
     """Print the log's lines on standard error from now on."""
     log.logger.addHandler(_ConsoleHandler())
+
+
+def hide_progress() -> None:
+    """Draw nothing from now on, because another process draws on the same terminal."""
+    _console.quiet = True
+
+
+@contextmanager
+def status_bar() -> Iterator[Callable[[float, str], None]]:
+    """Yields a function that takes the share of the work that is done, and a text to show."""
+    columns, hidden = (BarColumn(20), "{task.description}"), not _console.is_terminal
+    with Progress(
+        *columns, console=_console, transient=True, disable=hidden, refresh_per_second=2
+    ) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, text: bar.update(task, completed=share, description=text)
 
 
 @contextmanager

@@ -78,6 +78,7 @@ class Trial:
     seed: int
     run: Run
     folder: Path
+    share_file: Path | None = None  # where to note how far the training has got
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -23,11 +24,16 @@ from flows.benchmark import tasks
 from flows.benchmark.plan import Plan
 from flows.benchmark.records import Outcome, ReadyGraph, ValidGraph, mean_covers
 from flows.benchmark.run_folder import COSTS_FILE, FEW_SHOT_FILE, RESULTS_FILE, MethodsFailedError
+from flows.benchmark.schedule.notes import taking_notes
+from flows.benchmark.schedule.order import as_finished
+from flows.benchmark.schedule.progress import shown_progress
+from flows.benchmark.schedule.tasks import workers_for
+from flows.benchmark.schedule.workload import Workload, expected_seconds
 from flows.cache import preparation_recipe
 from flows.code_version import code_version
 from flows.datasets.catalogue import Dataset
 from flows.progress import log
-from flows.tasks import Submit, fan_out, tracked_flow
+from flows.tasks import Submit, tracked_flow
 from flows.tracking import Run
 
 
@@ -37,6 +43,7 @@ class ParentRun:
 
     plan: Plan
     run: Run
+    for_timings: Run  # the same, but its metrics are listed after the results
     graphs: list[ValidGraph]
     submit: Submit
 
@@ -46,11 +53,12 @@ def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
     """The run fails at its end if any method did, once the others have been reported."""
     with (
         tracked_flow(experiment, f"{plan.title} {title}", {"suite": plan.suite}) as run,
-        fan_out() as submit,
+        taking_notes(run) as for_timings,
+        workers_for(plan) as submit,
     ):
         request = {"suite": plan.suite, "methods": ",".join(plan.methods), "seeds": len(plan.seeds)}
         run.log_params(request | plan.changes)
-        graphs, missing = _gather_graphs(plan, run)
+        graphs, missing = _gather_graphs(plan, for_timings)
         run.set_tag("mean_covers", mean_covers(graphs))
         RunManifest(
             run_id=run.id,
@@ -63,7 +71,7 @@ def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
             missing=missing,
             bundled=[name for name in plan.methods if plan.is_bundled(name, 0)],
         ).write(run.folder)
-        yield ParentRun(plan, run, graphs, submit)
+        yield ParentRun(plan, run, for_timings, graphs, submit)
         if failures := RunManifest.read(run.folder).failures:
             run.set_tag("failed_methods", ",".join(failures))
             raise MethodsFailedError(failures, run.folder)
@@ -71,26 +79,27 @@ def parent_run(plan: Plan, experiment: str, title: str) -> Iterator[ParentRun]:
 
 def run_trials(parent: ParentRun) -> list[Outcome]:
     """Every method with every seed. One that fails is noted, and its later seeds are left out."""
-    plan, run, submit = parent.plan, parent.run, parent.submit
-    trials: dict[str, list[Callable[[], Outcome]]] = {}
-    for method, prepared in _start_preparing(parent).items():
-        with _noting_failure(method, run.folder):
-            graphs = [graph() for graph in prepared]
-            trials[method] = [
-                submit(tasks.run_trial, plan, method, seed, graphs, run) for seed in plan.seeds
-            ]
-
-    outcomes: list[Outcome] = []
-    for method, seeds in trials.items():
-        with _noting_failure(method, run.folder):
-            for seed, trial in enumerate(seeds):
-                outcomes.append(trial())
+    plan, run, expected = parent.plan, parent.run, expected_seconds(parent.plan)
+    trials = _start_trials(parent, expected)
+    outcomes: dict[str, list[Outcome]] = {method: [] for method in trials}
+    started = {trial: seconds for trial, seconds in expected.items() if trial[0] in trials}
+    with shown_progress(run, started) as end:
+        for method, seed in as_finished(trials):
+            own = outcomes[method]
+            if len(own) < seed:  # An earlier seed failed.
+                continue
+            with _noting_failure(method, run.folder):
+                own.append(trials[method][seed]())
                 # After every seed, so that an interrupted run keeps what it finished.
-                _write_results(run.folder, outcomes)
-                results = outcomes[-1].results
+                _write_results(run.folder, list(chain(*outcomes.values())))
+                results = own[-1].results
                 mean, covered = 100 * results["auroc"].mean(), ", ".join(results["dataset"])
                 log.info("%s, seed %d: mean AUROC %.1f on %s", method, seed, mean, covered)
-    return outcomes
+            has_failed = len(own) == seed
+            if own and (has_failed or len(own) == len(plan.seeds)):
+                tasks.log_means(pd.concat(outcome.results for outcome in own), run)
+            end(*((method, one) for one in (plan.seeds[seed:] if has_failed else [seed])))
+    return list(chain(*outcomes.values()))
 
 
 def source_graph(dataset: Dataset, run: Run) -> ValidGraph:
@@ -100,6 +109,22 @@ def source_graph(dataset: Dataset, run: Run) -> ValidGraph:
         raise DatasetUnavailableError(
             f"training needs the source graph {dataset.name}, but {error}"
         ) from None
+
+
+def _start_trials(parent: ParentRun, expected: Workload) -> dict[str, list[Callable[[], Outcome]]]:
+    """Each method's seeds. The longest are sent first, so that the workers finish together."""
+    plan, graphs = parent.plan, {}
+    for method, prepared in _start_preparing(parent).items():
+        with _noting_failure(method, parent.run.folder):
+            graphs[method] = [graph() for graph in prepared]
+    sent = {
+        (method, seed): parent.submit(
+            tasks.run_trial, plan, method, seed, graphs[method], parent.run
+        )
+        for method, seed in sorted(expected, key=lambda trial: -expected[trial])
+        if method in graphs
+    }
+    return {method: [sent[method, seed] for seed in plan.seeds] for method in graphs}
 
 
 def _start_preparing(parent: ParentRun) -> dict[str, list[Callable[[], ReadyGraph]]]:
@@ -113,7 +138,9 @@ def _start_preparing(parent: ParentRun) -> dict[str, list[Callable[[], ReadyGrap
             recipe = preparation_recipe(method, graph.dataset.options)
             key = json.dumps([graph.dataset.name, recipe], sort_keys=True)
             if key not in started:
-                started[key] = cache(parent.submit(tasks.preprocess, plan, name, graph, parent.run))
+                started[key] = cache(
+                    parent.submit(tasks.preprocess, plan, name, graph, parent.for_timings)
+                )
             by_method[name].append(started[key])
     return by_method
 

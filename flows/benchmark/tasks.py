@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+import torch
 from prefect import task
 
 from data_contracts.errors import InvalidDataError, UnavailableError
@@ -16,11 +17,12 @@ from flows.benchmark.figures import write_plots, write_tables
 from flows.benchmark.plan import Plan
 from flows.benchmark.records import Outcome, ReadyGraph, Trial, ValidGraph, mean_covers
 from flows.benchmark.run_folder import report_files
+from flows.benchmark.schedule.notes import share_file, write_share
 from flows.datasets.catalogue import Dataset
 from flows.datasets.files import dataset_files
 from flows.progress import log, progress_bar
 from flows.reports.summary import summary_markdown
-from flows.reports.tables import METRICS, by_metric_name, with_means
+from flows.reports.tables import MEAN, METRICS, by_metric_name, with_means
 from flows.scoring.folders import GraphFiles
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import Run
@@ -83,7 +85,8 @@ def run_trial(plan: Plan, method: str, seed: int, graphs: list[ReadyGraph], pare
     tags["weights"] = "bundled" if is_bundled else "trained" if needs_sources else "untrained"
     sources = [graph for graph in graphs if graph.valid.is_source and needs_sources]
     with parent.child(f"{method} seed {seed}", tags) as run:
-        trial = Trial(method, seed, run, parent.folder / method / f"seed-{seed}")
+        folder = parent.folder / method / f"seed-{seed}"
+        trial = Trial(method, seed, run, folder, share_file(parent, method, seed))
         run.log_graphs(*(graph.valid.use for graph in (*sources, *targets)))
         if is_bundled:
             model = take_bundled(plan, trial)
@@ -120,6 +123,8 @@ def train(plan: Plan, trial: Trial, sources: Sequence[cache.SourceEntries]) -> c
             except UnavailableError as error:  # the training is worth finishing and keeping
                 outages.append(error)
             advance(epoch.number, epoch.total)
+            if trial.share_file:
+                write_share(trial.share_file, epoch.number / epoch.total)
 
         model = cache.cached_model(method, trial.seed, sources, on_epoch)
     if outages:
@@ -133,6 +138,7 @@ def train(plan: Plan, trial: Trial, sources: Sequence[cache.SourceEntries]) -> c
 
 def _log_settings(plan: Plan, trial: Trial) -> None:
     request = {"method": trial.method, "seed": trial.seed, "device": default_device()}
+    request["threads"] = torch.get_num_threads()
     trial.run.log_params(request | plan.new_method(trained_as(trial.method)).settings.flat())
 
 
@@ -195,4 +201,9 @@ def publish(job: str, tables: Mapping[str, str], results: pd.DataFrame, run: Run
         run.log_file(path)
     run.log_table("results", results)
     publish_summary(run, f"{job}-results", summary_markdown(tables, RunManifest.read(run.folder)))
-    run.log_metrics(by_metric_name(with_means(results, "method", "dataset")))
+
+
+def log_means(results: pd.DataFrame, run: Run) -> None:
+    """Log each method's metrics over the seeds. Its mean over the graphs comes first."""
+    means = by_metric_name(with_means(results, "method", "dataset"))
+    run.log_metrics(dict(sorted(means.items(), key=lambda item: not item[0].endswith(f"/{MEAN}"))))

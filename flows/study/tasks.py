@@ -9,7 +9,7 @@ from data_contracts.storage.tables import CURVATURE, RESULTS, SUMMARY
 from flows.benchmark.plan import Plan
 from flows.benchmark.records import ValidGraph
 from flows.benchmark.run_folder import RESULTS_FILE
-from flows.benchmark.tasks import publish
+from flows.benchmark.tasks import log_means, publish
 from flows.cache.curvature import cached_curvature_results
 from flows.progress import log
 from flows.reports import plots
@@ -49,6 +49,7 @@ def report_curvature(results: pd.DataFrame, run: Run) -> None:
     means["method"] = means.pop("curvature").map("curvature {:.2f}".format)
     tables = _tables(folder, means)
     titled = {f"{title}, averaged over the three detectors": text for title, text in tables.items()}
+    log_means(means, run)
     publish("curvature", titled, means, run)
 
 

@@ -32,5 +32,6 @@ class Gcn(blocks.Baseline[Schedule, nn.ModuleList, tuple[Source, Operator]]):
 
     def scores(self, view: tuple[Source, Operator]) -> Tensor:
         """Logits, which rank as the probabilities do but never saturate."""
-        (graph, operator), (first, last) = view, self.network
-        return last.after(first, graph.x, operator)[:, 0]
+        graph, operator = view
+        first, last = (layer for layer in self.network if isinstance(layer, blocks.GraphLayer))
+        return blocks.stacked(first, last, graph.x, operator)[:, 0]

@@ -61,7 +61,7 @@ class AffinityNetwork(nn.Module):
         self.projection = blocks.xavier(256, 128, rng)
 
     def forward(self, x: Tensor, operator: Operator) -> Tensor:
-        return self.second.after(self.first, x, operator)
+        return blocks.stacked(self.first, self.second, x, operator)
 
     def loss(self, z: Tensor, view: Truncations, regularisation: float) -> Tensor:
         """The sum of the nodes' mean projected cosines with strangers, less their affinities."""

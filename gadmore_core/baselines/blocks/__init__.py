@@ -6,7 +6,7 @@ from gadmore_core.baselines.blocks._baseline import Baseline, Schedule, Source, 
 from gadmore_core.baselines.blocks._cosines import cosine_total, projected_cosines
 from gadmore_core.baselines.blocks._episodes import cosine_loss, draw_episode
 from gadmore_core.baselines.blocks._inputs import PcaHops, SvdColumns
-from gadmore_core.baselines.blocks._layers import GraphLayer, xavier
+from gadmore_core.baselines.blocks._layers import GraphLayer, stacked, xavier
 from gadmore_core.baselines.blocks._operators import (
     Operator,
     plus_identity,
@@ -36,6 +36,7 @@ __all__ = [
     "projected_cosines",
     "row_dots",
     "row_normalised",
+    "stacked",
     "unit_rows",
     "widened",
     "with_one_loop",

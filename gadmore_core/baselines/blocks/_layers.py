@@ -36,7 +36,8 @@ class GraphLayer(nn.Module):
     def forward(self, h: Tensor, operator: Operator | None = None) -> Tensor:
         return prelu(self.affine(h, operator), self.slope)
 
-    def after(self, first: "GraphLayer", x: Tensor, operator: Operator) -> Tensor:
-        """`self(first(x, operator), operator)`, where the rows between the two are the widest."""
-        mapped = by_blocks(lambda rows: linear(first(rows), self.weight), operator @ x)
-        return prelu(operator @ mapped + self.bias, self.slope)
+
+def stacked(first: GraphLayer, second: GraphLayer, x: Tensor, operator: Operator) -> Tensor:
+    """`second(first(x, operator), operator)`, where the rows between the two are the widest."""
+    mapped = by_blocks(lambda rows: linear(first(rows), second.weight), operator @ x)
+    return prelu(operator @ mapped + second.bias, second.slope)

@@ -51,11 +51,14 @@ def test_the_deployment_runs_the_demo_suite_on_a_worker(home, tmp_path, add_pref
         own = {"deployments": {"name": {"any_": ["full-benchmark"]}}}
         [run] = httpx.post(f"{api}/flow_runs/filter", json=own).json()
         messages = [log["message"] for log in httpx.post(f"{api}/logs/filter").json()]
-        [artifact] = httpx.post(f"{api}/artifacts/filter").json()
+        artifacts = {one["type"]: one for one in httpx.post(f"{api}/artifacts/filter").json()}
 
     assert run["state_type"] == "COMPLETED"
     assert any("mean AUROC" in message for message in messages)
-    assert "generated-social" in artifact["data"]
+    assert "generated-social" in artifacts["markdown"]["data"]
+    progress = artifacts["progress"]
+    assert (progress["data"], progress["description"]) == (100, "1 of 1 trial, 100% of the work")
+    assert f"Done: {progress['description']}" in messages
     [path] = home.glob("runs/*/results.parquet")
     results = pd.read_parquet(path)
     assert len(results) == 3 and (results["auroc"] > 0.8).all()

@@ -18,6 +18,7 @@ from flows.datasets.suites import SUITES
 from flows.mlflow_address import tracking_uri
 from flows.study.flow import run_study
 from gadmore_core.baselines.arc import Arc
+from gadmore_core.baselines.controls import RowCount
 from gadmore_core.evidence import KINDS
 from gadmore_core.methods.gadmore import GadMore
 from gadmore_core.reading import read_labelled_graph
@@ -88,6 +89,17 @@ def test_a_failing_method_fails_the_run_and_a_rerun_does_only_what_is_left(home,
     assert calls == [(0, [700]), (1, [700]), (1, [700])]  # on the source alone
 
 
+def test_a_methods_means_reach_mlflow_before_the_next_method_trains(monkeypatch):
+    monkeypatch.setitem(SUITES, "demo", replace(SUITES["demo"], datasets=(TARGET,)))
+    seen = []
+    monkeypatch.setattr(
+        RowCount, "fit", lambda *_: seen.append(runs_by_name()["demo benchmark"].data.metrics)
+    )
+    results = pd.read_parquet(full_benchmark("demo", "degree,row-count", 1) / "results.parquet")
+    assert seen[0]["auroc/degree/mean"] == results["auroc"][0]
+    assert "auroc/row-count/mean" not in seen[0]
+
+
 def test_every_method_is_also_judged_on_the_nodes_that_are_left_after_the_shots(monkeypatch):
     monkeypatch.setitem(SUITES, "demo", replace(SUITES["demo"], datasets=(SOURCE, TARGET)))
     score, given = Arc.score_with_shots, []
@@ -123,6 +135,8 @@ def test_a_study_logs_its_tables_and_plot(monkeypatch, study, rows, distinct):
     client = MlflowClient(tracking_uri())
     logged = {artifact.path for artifact in client.list_artifacts(folder.name)}
     assert {f"{study}.png", "auroc.parquet", "gadmore-summary.md"} <= logged
+    metrics = client.get_run(folder.name).data.metrics
+    assert sum(name.startswith("auroc/") and name.endswith("/mean") for name in metrics) == rows
 
 
 def test_gadmore_plus_runs_with_its_evidence_in_the_scores(monkeypatch):

@@ -48,6 +48,7 @@ def artifact(run, name):
 def test_it_shows_progress_a_table_and_how_to_open_mlflow(demo):
     done = demo.outputs[0]
     assert "seed 1: training on" in done.stderr
+    assert "Done: 1 of 2 trials, 50% of the work" in done.stderr
     assert "Traceback" not in done.stderr and "Warning" not in done.stderr
     assert all(text in done.stdout for text in [*TARGETS, "AUROC", "mean of 3", "are generated"])
     assert f"--backend-store-uri sqlite:///{demo.home}/mlflow.db" in done.stdout
@@ -91,6 +92,13 @@ def test_the_parent_run_records_data_code_and_tables(demo):
         assert artifact(parent, name).read_bytes() == (demo.work / "first" / name).read_bytes()
     assert "mean of 3" in artifact(parent, "gadmore-summary.md").read_text(encoding="utf-8")
     assert {run.info.status for run in demo.runs} == {"FINISHED"}
+
+
+def test_the_parent_run_lists_its_results_before_its_timings(demo):
+    names = list(demo.runs[0].data.metrics)  # in the order of MLflow's overview
+    assert names[:2] == ["auroc/gadmore/mean", "auprc/gadmore/mean"]
+    assert [name.startswith(("seconds/", "cached/")) for name in names] == [False] * 8 + [True] * 20
+    assert not list(demo.home.glob("runs/*/.*"))
 
 
 def test_a_child_run_records_settings_curves_metrics_and_timings(demo):
