@@ -5,9 +5,9 @@ graph, called its traits, set how likely each pattern is and how far it trusts e
 log-sum-exp over the patterns then lets each node be judged by those that fit it best.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -49,13 +49,13 @@ class Member(nn.Module):
     trait_mean: Tensor
     trait_spread: Tensor
 
-    def __init__(self, settings: CombinerSettings, rng: torch.Generator) -> None:
+    def __init__(self, settings: CombinerSettings, rng: torch.Generator, num_inputs: int) -> None:
         super().__init__()
-        shape = (settings.patterns, NUM_PIECES, len(INPUTS))
+        shape = (settings.patterns, NUM_PIECES, num_inputs)
         self.raw_weights = nn.Parameter(0.7 * torch.randn(shape, generator=rng) - 3)
         self.hidden = Linear(len(TRAITS), settings.width, rng)
         self.prior = Linear(settings.width, settings.patterns, rng)
-        self.trust = Linear(settings.width, settings.patterns * len(INPUTS), rng)
+        self.trust = Linear(settings.width, settings.patterns * num_inputs, rng)
         self.trust.weight.data *= 0.1
         self.register_buffer("trait_mean", torch.zeros(len(TRAITS)))
         self.register_buffer("trait_spread", torch.ones(len(TRAITS)))
@@ -66,7 +66,7 @@ class Member(nn.Module):
     def forward(self, traits: Tensor) -> tuple[Tensor, Tensor]:
         """From standardised traits, pattern logits `[graphs, patterns]` and weights of `pieces`."""
         hidden = self.hidden(traits).tanh()
-        trust = 2 * self.trust(hidden).sigmoid().view(len(traits), -1, 1, len(INPUTS))
+        trust = 2 * self.trust(hidden).sigmoid().view(len(traits), len(self.raw_weights), 1, -1)
         # Never negative, so that more of a signal cannot lower a score.
         return self.prior(hidden) - 3, (functional.softplus(self.raw_weights) * trust).flatten(2)
 
@@ -82,8 +82,19 @@ def has_events(traits: Array) -> int:
     return int(traits[TRAITS.index("events")] > 0)
 
 
+class Route(NamedTuple):
+    """A combiner's weights for one graph. The members' patterns follow each other."""
+
+    shares: Array  # [members]
+    mixtures: Array  # [members, patterns], each member's priors for its own patterns
+    patterns: Array  # [patterns, pieces]
+
+
 class Combiner(nn.Module):
-    """Turns the surprises of all evidence into a score, given the graph's traits."""
+    """Turns the surprises of all evidence into a score, given the graph's traits.
+
+    `inputs` are the names of what it weighs. One combiner scores nodes, and another events.
+    """
 
     # Both have a row for graphs without events, and one for graphs with them.
     shares: Tensor  # [2, members], how much each member counts
@@ -91,10 +102,13 @@ class Combiner(nn.Module):
         Tensor  # [2], how far above the median an innocent node rarely scores; 0 if unknown
     )
 
-    def __init__(self, settings: CombinerSettings, rng: torch.Generator) -> None:
+    def __init__(
+        self, settings: CombinerSettings, rng: torch.Generator, inputs: Sequence[str] = (*INPUTS,)
+    ) -> None:
         super().__init__()
-        self.settings = settings
-        self.members: Any = nn.ModuleList(Member(settings, rng) for _ in range(settings.members))
+        self.settings, self.inputs = settings, inputs
+        members = (Member(settings, rng, len(inputs)) for _ in range(settings.members))
+        self.members: Any = nn.ModuleList(members)
         self.register_buffer("shares", torch.full((2, settings.members), 1 / settings.members))
         self.register_buffer("flag_margins", torch.zeros(2))
 
@@ -102,19 +116,23 @@ class Combiner(nn.Module):
         return float(self.flag_margins[has_events(traits)]) or None
 
     @torch.inference_mode()
+    def route(self, inputs: Iterable[str], traits: Array) -> Route:
+        """The weights of these `inputs` in a graph with these `traits`."""
+        graph, shares = torch.tensor(traits)[None], self.shares[has_events(traits)].double()
+        counting = [member for member, share in zip(self.members, shares, strict=True) if share]
+        routes = [member(member.standardised(graph)) for member in counting]
+        logits, weights = (torch.cat(part).double() for part in zip(*routes, strict=True))
+        present = [self.inputs.index(name) for name in inputs]  # Most graphs lack most inputs.
+        patterns = weights.view(-1, NUM_PIECES, len(self.inputs))[..., present]
+        mixtures = torch.block_diag(*logits.softmax(dim=1))
+        return Route(shares[shares > 0].numpy(), mixtures.numpy(), patterns.flatten(1).numpy())
+
     def contributions(self, inputs: Mapping[str, Array], traits: Array) -> dict[str, Array]:
         """What each input adds. A node's add up to its log odds against a typical node's.
 
         An input that is left out, or NaN for a node, is typical and adds nothing.
         """
-        graph, shares = torch.tensor(traits)[None], self.shares[has_events(traits)].double()
-        counting = [member for member, share in zip(self.members, shares, strict=True) if share]
-        routes = [member(member.standardised(graph)) for member in counting]
-        logits, weights = (torch.cat(part).double() for part in zip(*routes, strict=True))
-        present = [list(INPUTS).index(name) for name in inputs]  # Most graphs lack most inputs.
-        patterns = weights.view(-1, NUM_PIECES, len(INPUTS))[..., present]
-        mixtures = torch.block_diag(*logits.softmax(dim=1))
-        route = (shares[shares > 0].numpy(), mixtures.numpy(), patterns.flatten(1).numpy())
+        route = self.route(inputs, traits)
         columns = list(inputs.values())
         contributions = np.empty((len(columns), len(columns[0])), np.float32)
 
@@ -132,7 +150,6 @@ class Combiner(nn.Module):
 def _slopes(values: Array, shares: Array, mixtures: Array, patterns: Array) -> Array:
     """Weights for each node's pieces `[pieces, nodes]` whose dot product with them is its score.
 
-    `mixtures` is `[members, patterns]`, and holds each member's priors for its own patterns.
     A member's score is `s = log sum(p * exp(t))` over its patterns' priors `p` and sums `t`. Since
     `exp(t) - 1 = t * exprel(t)`, it equals `sum(p * exprel(t) * t) / exprel(s)`.
     """

@@ -1,7 +1,7 @@
 """Training the evidence combiner to tell planted anomalies from normal nodes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,11 +30,22 @@ class TaskSample:
 
 def sample_of_task(evidence: EvidenceTable, labels: Array, rng: np.random.Generator) -> TaskSample:
     """Keep a fixed number of a practice task's nodes. `labels` are true for a planted anomaly."""
-    inputs, absent = evidence.inputs(), np.zeros(len(labels), np.float32)
-    surprises = np.nan_to_num(np.column_stack([inputs.get(name, absent) for name in INPUTS]))
+    return sample_of(evidence.inputs(), (*INPUTS,), evidence.traits, labels, rng)
+
+
+def sample_of(
+    inputs: Mapping[str, Array],
+    names: Sequence[str],
+    traits: Array,
+    labels: Array,
+    rng: np.random.Generator,
+) -> TaskSample:
+    """Keep a fixed number of rows, with a column for each of `names`."""
+    absent = np.zeros(len(labels), np.float32)
+    surprises = np.nan_to_num(np.column_stack([inputs.get(name, absent) for name in names]))
     anomalies = rng.choice(np.flatnonzero(labels), _KEPT_ANOMALIES)
     normals = rng.choice(np.flatnonzero(~labels), _KEPT_NORMALS)
-    return TaskSample(surprises[np.concatenate([anomalies, normals])], evidence.traits)
+    return TaskSample(surprises[np.concatenate([anomalies, normals])], traits)
 
 
 def train_combiner(
@@ -54,7 +65,7 @@ def _flag_margin(combiner: Combiner, samples: Sequence[TaskSample]) -> float:
     """How far above their task's median all but a few of the innocent nodes stay."""
     margins = []
     for sample in samples:
-        inputs = dict(zip(INPUTS, sample.surprises[_KEPT_ANOMALIES:].T, strict=True))
+        inputs = dict(zip(combiner.inputs, sample.surprises[_KEPT_ANOMALIES:].T, strict=True))
         scores = np.sum(list(combiner.contributions(inputs, sample.traits).values()), axis=0)
         margins.append(scores - np.median(scores))
     return float(np.quantile(margins, 1 - combiner.settings.false_alarms))
@@ -76,7 +87,7 @@ def _train_member(
     is_present = surprises.any(dim=1, keepdim=True).float()
 
     # Drawing fresh noise would take a third of each step, so a step takes a random part of this.
-    shape = (_STEP_TASKS, len(labels), len(INPUTS))
+    shape = (_STEP_TASKS, len(labels), len(combiner.inputs))
     pool = settings.signal_noise * torch.randn(4 * math.prod(shape), generator=rng)
 
     losses = []

@@ -20,7 +20,8 @@ def _cover(world: World, members: Array, mean: float) -> None:
     """Events copied from ordinary ones."""
     events, who = world.events(), world.repeated(members, mean)
     copied = world.rng.integers(len(events["source"]), size=len(who))
-    world.add(who, *(events[field][copied] for field in ("target", "value", "day", "channel")))
+    fields = (events[field][copied] for field in ("target", "value", "day", "channel"))
+    world.add(who, *fields, is_cover=True)
 
 
 def crew(world: World) -> Array:

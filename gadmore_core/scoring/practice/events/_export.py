@@ -1,5 +1,7 @@
 """A world as a user might export it: with some of its columns, and perhaps a node table."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from data_contracts.audit import Audit
@@ -15,7 +17,14 @@ _STATUSES = ("settled", "declined")
 _CHANNELS = ("card", "transfer", "online", "cash")
 
 
-def exported(world: World, crews: list[Array], has_times: bool) -> LabelledGraph:
+@dataclass(frozen=True)
+class EventTask(LabelledGraph):
+    """A practice task in which the attacks' own events are known too."""
+
+    event_labels: Array  # [num_events], bool
+
+
+def exported(world: World, crews: list[Array], has_times: bool) -> EventTask:
     """`crews` has the nodes of each attack. A node without events is not in the export."""
     rng, events = world.rng, world.events()
     ends = np.stack([events["source"], events["target"]])
@@ -58,7 +67,7 @@ def exported(world: World, crews: list[Array], has_times: bool) -> LabelledGraph
     )
     records = with_roles(records, len(crew), Audit())
     graph = Graph(x=np.empty((len(crew), 0)), edge_index=records.links(), records=records)
-    return LabelledGraph(graph, crew >= 0)
+    return EventTask(graph, crew >= 0, events["is_attack"])
 
 
 def _category(name: str, values: Array) -> Column:

@@ -159,9 +159,8 @@ def bust_out(world: World) -> Array:
     rng, node, count = world.rng, world.new_nodes(1), world.count(6, 30)
     start, length = world.spell(0.01, 0.12)
     early = rng.uniform(0, start * rng.random(), world.count(1, 8))
-    world.add(
-        node, world.popular(world.shops, len(early)), world.amounts(0.7, len(early)), early, CARD
-    )
+    shops = world.popular(world.shops, len(early))
+    world.add(node, shops, world.amounts(0.7, len(early)), early, CARD, is_cover=True)
     amounts, days = (
         world.amounts(world.between(2, 30), count, 0.6),
         start + length * rng.random(count),

@@ -1,15 +1,22 @@
 """Which worlds there are, and which attacks turn up in each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from data_contracts.graph import Array, LabelledGraph
+from data_contracts.graph import Array
 from gadmore_core.scoring.practice._sampling import log_uniform
-from gadmore_core.scoring.practice.events import _banks, _communities, _crews, _logins, _payroll
+from gadmore_core.scoring.practice.events import (
+    _banks,
+    _communities,
+    _crews,
+    _logins,
+    _payroll,
+    _traffic,
+)
 from gadmore_core.scoring.practice.events import _laundering as _money
-from gadmore_core.scoring.practice.events._export import exported
+from gadmore_core.scoring.practice.events._export import EventTask, exported
 from gadmore_core.scoring.practice.events._world import World
 
 _Attack = Callable[[World], Array]
@@ -84,16 +91,25 @@ WORLDS = {
     ),
     "logins": WorldKind(_logins.logins, 2, 0.7, 0.1, {_logins.farm: 1}),
 }
+# An attack on a network is a few hosts and very many events, so it teaches how to score events.
+WORLDS_FOR_EVENTS = WORLDS | {
+    "traffic": WorldKind(
+        _traffic.traffic, 6, 1.0, 0.0, {_traffic.flood: 3, _traffic.sweep: 1, _traffic.guessing: 2}
+    )
+}
 
 
-def random_event_task(rng: np.random.Generator) -> tuple[LabelledGraph, list[str]]:
+def random_event_task(
+    rng: np.random.Generator, worlds: Mapping[str, WorldKind] = WORLDS
+) -> tuple[EventTask, list[str]]:
     """A task, and the names of its world and of the one to three attacks in it.
 
     The attackers are anything from one node to a third of the graph.
     """
-    name = list(WORLDS)[_drawn([kind.odds for kind in WORLDS.values()], 1, rng)[0]]
-    kind, world = WORLDS[name], World(rng, days=log_uniform(rng, 30, 400))
+    name = list(worlds)[_drawn([kind.odds for kind in worlds.values()], 1, rng)[0]]
+    kind, world = worlds[name], World(rng, days=log_uniform(rng, 30, 400))
     kind.build(world, round(log_uniform(rng, 700, 2500)))
+    world.is_under_attack = True
     # Any export may have a node table, and an attack that shows nowhere else.
     odds = kind.attacks | {
         attack: share * sum(kind.attacks.values()) for attack, share in _IN_ATTRIBUTES.items()
@@ -111,7 +127,7 @@ def random_event_task(rng: np.random.Generator) -> tuple[LabelledGraph, list[str
         crews += own
     task = exported(world, crews, has_times=rng.random() < kind.with_times)
     if not task.labels.any():  # The only attack fell outside the period.
-        return random_event_task(rng)
+        return random_event_task(rng, worlds)
     return task, [name, *(attack.__name__ for attack in attacks)]
 
 

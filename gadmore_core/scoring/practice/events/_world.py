@@ -9,7 +9,7 @@ from gadmore_core.scoring.practice._sampling import log_uniform
 
 CARD, TRANSFER, ONLINE, CASH = range(4)  # the channels of an event
 DECLINED = 4  # in place of a channel, for an online payment that failed
-FIELDS = ("source", "target", "value", "day", "channel")
+FIELDS = ("source", "target", "value", "day", "channel", "is_attack")
 
 
 class World:
@@ -24,6 +24,7 @@ class World:
         # Attackers who can be seen only in their attributes, by how those give them away.
         self.disguised: dict[str, list[Array]] = {}
         self.has_types = False  # whether the user says which nodes are people
+        self.is_under_attack = False  # Ordinary life is added first, and then the attacks.
         self._batches: list[list[Array]] = []
 
     def new_nodes(self, count: float) -> Array:
@@ -31,9 +32,22 @@ class World:
         self.num_nodes += len(nodes)
         return nodes
 
-    def add(self, source: Any, target: Any, value: Any, day: Any, channel: Any = TRANSFER) -> None:
-        """Events, whose fields are broadcast against each other."""
-        fields = np.broadcast_arrays(*map(np.atleast_1d, (source, target, value, day, channel)))
+    def add(
+        self,
+        source: Any,
+        target: Any,
+        value: Any,
+        day: Any,
+        channel: Any = TRANSFER,
+        *,
+        is_cover: bool = False,
+    ) -> None:
+        """Events, whose fields are broadcast against each other.
+
+        With `is_cover`, they are what an attacker does to look ordinary, and no part of the attack.
+        """
+        given = (source, target, value, day, channel, self.is_under_attack and not is_cover)
+        fields = np.broadcast_arrays(*map(np.atleast_1d, given))
         self._batches.append([field.ravel() for field in fields])
 
     def events(self) -> dict[str, Array]:
