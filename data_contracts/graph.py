@@ -71,8 +71,7 @@ class Graph:
         It is the user's own id, or else the row. In a table of parts, the row follows the name of
         its part, as in `march.csv:17`.
         """
-        origin = self._origin()
-        return pa.chunked_array([origin.places()]) if origin.ids is None else origin.ids
+        return self._origin().event_ids()
 
     def _origin(self) -> Origin:
         return self.records.origin or Origin("", np.arange(self.num_edges))

@@ -83,6 +83,10 @@ class Origin:
         ids, parts = (None if own is None else own.take(events) for own in (self.ids, self.parts))
         return replace(self, rows=self.rows[events], ids=ids, parts=parts)
 
+    def event_ids(self) -> pa.ChunkedArray:
+        """The user's own ids, or else the places."""
+        return pa.chunked_array([self.places()]) if self.ids is None else self.ids
+
     def places(self) -> pa.Array:
         """Each event's row. Among parts, it follows the part's name, as in `march.csv:17`."""
         rows = pa.array(self.rows)
@@ -117,6 +121,8 @@ class Records:
     outcomes: NDArray[Any] | None = None  # what each status means; None if all were completed
     identifiers: tuple[Column, ...] = ()  # an entity table's link columns, as categories
     other_edge_columns: tuple[Column, ...] = ()
+    # The ends and origins of the payments and reversals that cancelled, and so are no events.
+    cancelled: "Records | None" = None
 
     amount_flows: bool = True  # as money does; a call's duration cannot be passed on
     directed: bool = False

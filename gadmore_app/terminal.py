@@ -11,10 +11,11 @@ from data_contracts.wording import counted, listed, printable
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
     from gadmore_core.learning import KnownNodes
 
-_TOP_ROWS, _NEXT_REVIEWS = 10, 5
+_TOP_ROWS, _TOP_EVENTS, _NEXT_REVIEWS = 10, 5, 5
 
 
 def print_markdown(text: str) -> None:
@@ -62,6 +63,19 @@ def print_alerts(alerts: "pd.DataFrame") -> None:
         table.add_row(*(Text(printable(cell)) for cell in cells))
     if len(alerts):
         _print_table(table)
+
+
+def print_top_events(events: "pa.Table") -> None:
+    """Print the head of a table of events, and how many were flagged."""
+    rank, score = (Column(name, justify="right") for name in ("Rank", "Score"))
+    event, reason = Column("Event", overflow="fold"), Column("Reason", overflow="fold")
+    table = Table(rank, event, score, reason, box=None, pad_edge=False)
+    for row in events.slice(0, _TOP_EVENTS).to_pylist():
+        cells = (str(row["rank"]), str(row["event_id"]), f"{row['score']:.1f}", row["reason"])
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    print()
+    _print_table(table)
+    print(f"{events['flagged'].to_numpy().sum():,} of {counted(len(events), 'event')} flagged.")
 
 
 def print_evaluation(table: "pd.DataFrame", cases: "KnownNodes", num_nodes: int) -> None:

@@ -6,11 +6,19 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
+import pyarrow as pa
 
 from data_contracts.errors import InvalidDataError, InvalidSettingError
 from data_contracts.graph import Graph
 from data_contracts.wording import listed
 from gadmore_core.epochs import EpochListener
+from gadmore_core.event_scoring import (
+    KnownEvents,
+    as_frame,
+    event_evidence,
+    event_table,
+    known_events,
+)
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings import Examination, evidence_frame
 from gadmore_core.learning import (
@@ -104,6 +112,27 @@ class Detector:
         if top is not None and top < 0:
             raise InvalidSettingError(f"top must be 0 or more, not {top}")
         return self.examine(graph).scores(top)
+
+    def score_events(self, graph: Any, labels: Labels | None = None) -> pd.DataFrame:
+        """One row for each event, such as a payment, most anomalous first.
+
+        Args:
+            graph: A `Graph`, or anything that `read_graph` takes.
+            labels: Events to learn from. It maps event ids to 1 (anomalous) or 0 (normal), or is
+                a table with the columns `event_id` and `label`.
+        """
+        graph = _as_graph(graph)
+        known = None if labels is None else known_events(labels, graph)
+        return as_frame(self.event_table(self.examine(graph), known))
+
+    def event_table(self, examination: Examination, known: KnownEvents | None = None) -> pa.Table:
+        """What `score_events` gives, for a caller who has examined the graph and wants a file."""
+        if not isinstance(self._method, GadMorePlus):
+            raise InvalidSettingError(
+                f"the method {self._method.name} cannot score events; gadmore-plus can"
+            )
+        evidence = event_evidence(examination.analysed, examination.assessment)
+        return event_table(evidence, self._method.event_combiner, known)
 
     def evidence(self, graph: Any, *, values: bool = False) -> pd.DataFrame:
         """`node_id` and one column for each signal, with a row for each node in order of id.

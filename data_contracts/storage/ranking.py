@@ -1,4 +1,4 @@
-"""The tables of scores and of evidence as files: CSV, TSV, Parquet or Excel, by extension."""
+"""The tables of scores, evidence and events as files: CSV, TSV, Parquet or Excel, by extension."""
 
 import io
 from csv import writer
@@ -13,40 +13,57 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-RANKING, EVIDENCE = Format("ranking", 1), Format("evidence", 1)
 ALERTS, CASES, VERDICTS = Format("alerts", 1), Format("cases", 1), Format("verdicts", 1)
+RANKING, EVIDENCE, EVENTS = Format("ranking", 1), Format("evidence", 1), Format("events", 1)
 RANKING_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx")
 
+_IDS = ("node_id", "event_id", "source", "target")
 _MAX_WORKBOOK_ROWS = 1_048_575
 _ROWS_PER_PART, _PARTS_AT_ONCE = 8192, 16
 
 
-def check_ranking_fits(path: Path, num_rows: int) -> None:
+def check_ranking_fits(path: Path, num_rows: int, of: str = "node") -> None:
     """Refuse, before any scoring, a table that would be too long for the file type of `path`."""
     if path.suffix.lower() == ".xlsx" and num_rows > _MAX_WORKBOOK_ROWS:
         raise InvalidDataError(
             f"{path}: a workbook holds {_MAX_WORKBOOK_ROWS:,} rows, and the graph has "
-            f"{num_rows:,} nodes; write .csv or .parquet"
+            f"{num_rows:,} {of}s; write .csv or .parquet"
         )
 
 
-def write_ranking(path: Path, scores: "pd.DataFrame", stored_as: Format = RANKING) -> None:
-    """Write a table whose first column is `node_id`. Only Parquet records its format."""
+def write_ranking(
+    path: Path, scores: "pd.DataFrame | pa.Table", stored_as: Format = RANKING
+) -> None:
+    """Write a table whose first column is an id. Only Parquet records its format."""
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
     check_ranking_fits(path, len(scores))
-    table = pa.Table.from_pandas(scores, preserve_index=False)
+    is_arrow = isinstance(scores, pa.Table)
+    table = scores if is_arrow else pa.Table.from_pandas(scores, preserve_index=False)
     extension = path.suffix.lower()
     with atomic_file(path) as scratch:
         if extension == ".parquet":
-            stamped = table.replace_schema_metadata({**table.schema.metadata, **stored_as.stamp})
-            pq.write_table(stamped, scratch, use_dictionary=_text_of(table))
+            _write_parquet(scratch, table, stored_as)
         elif extension == ".xlsx":
             scratch.write_bytes(_workbook(table))
         else:
             with pa.output_stream(scratch, "gzip" if extension == ".gz" else None) as stream:
                 _write_text(stream, table, "\t" if extension == ".tsv" else ",")
+
+
+def _write_parquet(path: Path, table: "pa.Table", stored_as: Format) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = table.replace_schema_metadata({**(table.schema.metadata or {}), **stored_as.stamp})
+    coded = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
+    # Without Arrow's own schema in the file, a dictionary is read back as a plain column. The stamp
+    # would be left out with it.
+    with pq.ParquetWriter(
+        path, table.schema, use_dictionary=coded + _text_of(table), store_schema=not coded
+    ) as file:
+        file.write_table(table)
+        file.add_key_value_metadata(stored_as.stamp)
 
 
 def _text_of(table: "pa.Table") -> list[str]:
@@ -63,6 +80,15 @@ def _write_text(stream: "pa.NativeFile", table: "pa.Table", separator: str) -> N
 
     text = (pa.string(), pa.large_string())
     options = csv.WriteOptions(delimiter=separator, include_header=False)
+
+    def safe(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        """A dictionary's values are escaped once, and not once in each of their rows."""
+        if not pa.types.is_dictionary(cells.type) or cells.type.value_type not in text:
+            return cells
+        coded = cells.combine_chunks()
+        return pa.DictionaryArray.from_arrays(coded.indices, escaped(coded.dictionary))
+
+    table = pa.table(list(map(safe, table.columns)), table.column_names)
 
     def spelled(rows: pa.Table) -> pa.Buffer:
         columns = [escaped(cells) if cells.type in text else cells for cells in rows.columns]
@@ -93,7 +119,9 @@ def _workbook(table: "pa.Table") -> bytes:
         for name in _text_of(table):
             sheet.set_column(*[table.column_names.index(name)] * 2, 100)
         sheet.write_row(0, 0, table.column_names, workbook.add_format({"bold": True}))
-        table = table.set_column(0, "node_id", table["node_id"].cast(pa.string()))
+        for position, name in enumerate(table.column_names):
+            if name in _IDS:
+                table = table.set_column(position, name, table[name].cast(pa.string()))
         rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):
             sheet.write_row(number, 0, row.values())

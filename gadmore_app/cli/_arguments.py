@@ -97,12 +97,12 @@ def labels_given(arguments: argparse.Namespace) -> "pd.DataFrame":
 
 
 @contextmanager
-def about_labels(arguments: argparse.Namespace) -> Iterator[None]:
+def about_labels(arguments: argparse.Namespace, option: str = "labels") -> Iterator[None]:
     """Name the file of labels in any complaint about them."""
     try:
         yield
     except InvalidDataError as error:
-        raise InvalidDataError(f"{arguments.labels}: {error}") from error
+        raise InvalidDataError(f"{getattr(arguments, option)}: {error}") from error
 
 
 def _comma_separated(text: str) -> list[str]:

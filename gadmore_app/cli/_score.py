@@ -3,14 +3,17 @@
 import argparse
 from itertools import combinations
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from data_contracts.errors import UserError
 from data_contracts.storage.ranking import (
+    EVENTS,
     EVIDENCE,
     RANKING_EXTENSIONS,
     check_ranking_fits,
     write_ranking,
 )
+from data_contracts.wording import counted
 from gadmore_app.cli._arguments import (
     Commands,
     about_labels,
@@ -22,6 +25,10 @@ from gadmore_app.cli._arguments import (
     reading_options,
 )
 from gadmore_app.cli._outputs import check_output, writing
+
+if TYPE_CHECKING:
+    from data_contracts.graph import Graph
+    from gadmore_core.event_scoring import KnownEvents
 
 
 def add_score(commands: Commands) -> None:
@@ -55,6 +62,18 @@ def add_score(commands: Commands) -> None:
         help="write every signal's surprise for every node here, in the same formats",
     )
     score.add_argument(
+        "--events",
+        type=Path,
+        metavar="FILE",
+        help="write a score and a reason for every event, such as a payment, here",
+    )
+    score.add_argument(
+        "--event-labels",
+        type=Path,
+        metavar="FILE",
+        help="events for --events to learn from: event_id, and 1 for anomalous or 0 for normal",
+    )
+    score.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a self-contained page of the cases"
     )
     score.add_argument(
@@ -66,27 +85,53 @@ def add_score(commands: Commands) -> None:
     add_reading(score)
 
 
-def _score(arguments: argparse.Namespace) -> None:
-    output, evidence, report = arguments.output, arguments.evidence, arguments.report
-    model = arguments.save_model
-    inputs = (arguments.graph, arguments.nodes, arguments.labels, arguments.model)
-    if output:
-        check_output(output, "-o", RANKING_EXTENSIONS, inputs)
-    if evidence:
-        check_output(evidence, "--evidence", RANKING_EXTENSIONS, inputs)
-    if report:
-        check_output(report, "--report", (".html", ".htm"), inputs)
-    if model:
-        check_output(model, "--save-model", (), inputs)
-        if not arguments.labels:
-            raise UserError("--save-model keeps what labels have taught; give --labels too")
-    named = {"-o": output, "--evidence": evidence, "--report": report, "--save-model": model}
-    for (one, path), (other, also) in combinations(named.items(), 2):
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    labels = (arguments.labels, arguments.event_labels)
+    inputs = (arguments.graph, arguments.nodes, *labels, arguments.model)
+    outputs = {
+        "-o": (arguments.output, RANKING_EXTENSIONS),
+        "--evidence": (arguments.evidence, RANKING_EXTENSIONS),
+        "--events": (arguments.events, RANKING_EXTENSIONS),
+        "--report": (arguments.report, (".html", ".htm")),
+        "--save-model": (arguments.save_model, ()),
+    }
+    for flag, (path, extensions) in outputs.items():
+        if path:
+            check_output(path, flag, extensions, inputs)
+    if arguments.save_model and not arguments.labels:
+        raise UserError(
+            "--save-model keeps what the labels of nodes have taught; give --labels too"
+        )
+    if arguments.event_labels and not arguments.events:
+        raise UserError("--event-labels changes only the scores of events; give --events FILE too")
+    for (one, (path, _)), (other, (also, _)) in combinations(outputs.items(), 2):
         if path and also and path.resolve() == also.resolve():
             raise UserError(f"{one} and {other} both name {path}; give each a file of its own")
 
+
+def _known_events(arguments: argparse.Namespace, graph: "Graph") -> "KnownEvents":
+    """Read `--event-labels`, and say in the audit what it holds."""
+    from gadmore_core.event_scoring import known_events
+    from gadmore_core.reading import read_labels
+
+    labels = read_labels(arguments.event_labels, encoding=arguments.encoding, of="event")
+    with about_labels(arguments, "event_labels"):
+        known = known_events(labels, graph)
+    anomalous = known.is_anomalous.sum()
+    graph.audit.read.append(
+        f"{arguments.event_labels.name}: {counted(anomalous, 'event')} labelled as anomalous and "
+        f"{known.is_labelled.sum() - anomalous:,} as normal"
+    )
+    return known
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    output, evidence, report = arguments.output, arguments.evidence, arguments.report
+    events, model = arguments.events, arguments.save_model
+    _check_outputs(arguments)
+
     from flows.progress import step
-    from gadmore_app.terminal import print_audit, print_top_rows
+    from gadmore_app.terminal import print_audit, print_top_events, print_top_rows
 
     with step("Reading"):
         from gadmore_core.reading import read_graph
@@ -95,6 +140,9 @@ def _score(arguments: argparse.Namespace) -> None:
         graph = read_graph(arguments.graph, arguments.nodes, **reading_options(arguments))
     for path in filter(None, (output, evidence)):
         check_ranking_fits(path, graph.num_nodes)
+    if events:
+        check_ranking_fits(events, graph.event_ends.shape[1], of="event")
+    known_events = arguments.event_labels and _known_events(arguments, graph)
     if labels is not None:
         from gadmore_core.learning import known_nodes, note_absent
 
@@ -115,6 +163,9 @@ def _score(arguments: argparse.Namespace) -> None:
             detector = detector.adapt(graph, labels)
         examination = detector.examine(graph)
         scores = examination.scores(arguments.top)
+    if events:
+        with step("Scoring the events"):
+            event_scores = detector.event_table(examination, known_events)
     if evidence:
         with step("Writing the evidence"), writing(evidence):
             write_ranking(evidence, examination.evidence(), EVIDENCE)
@@ -122,6 +173,9 @@ def _score(arguments: argparse.Namespace) -> None:
         with step("Writing the model"), writing(model):
             detector.save(model)
     del examination, detector  # The report needs their memory.
+    if events:
+        with step("Writing the events"), writing(events):
+            write_ranking(events, event_scores, EVENTS)
     if output:
         with step("Writing the scores"), writing(output):
             write_ranking(output, scores)
@@ -132,6 +186,9 @@ def _score(arguments: argparse.Namespace) -> None:
             write_report(report, graph, scores, arguments.graph.name)
 
     print_top_rows(scores)
+    if events:
+        print_top_events(event_scores)
+        print(f"Events: {events}")
     print(f"Scores: {output}" if output else "Add -o scores.csv to keep every row.")
     if evidence:
         print(f"Evidence: {evidence}")

@@ -6,10 +6,14 @@ phrase of the signal that added most. So the three cannot disagree about what wa
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from data_contracts.graph import Array
+
+if TYPE_CHECKING:
+    from gadmore_core.evidence.behaviour import Events
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +45,9 @@ class EvidenceTable:
     traits: Array
     behaviour: Sequence[str]  # the names of the signals that were measured on events
     triangles: Array  # [num_nodes]
+    histories: "Events | None" = (
+        None  # each node's completed events, which behaviour is measured on
+    )
     # By kind and node, the phrases that a reason has needed so far.
     said: dict[str, dict[int, str | None]] = field(default_factory=dict)
 

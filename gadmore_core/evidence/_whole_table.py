@@ -49,6 +49,7 @@ def evidence_table(
         traits=np.append(links.traits, behaviour.traits),
         behaviour=[signal.name for signal in behaviour.signals],
         triangles=links.triangles,
+        histories=behaviour.histories,
     )
 
 

@@ -70,7 +70,8 @@ def as_signal(found: Judged, peers: Peers, positions: Array | None = None) -> Si
         return f"{facts}, {peers.compared(node, usual)}" if usual else facts
 
     def events(node: int) -> Array:
-        own = np.unique(rows(node))
+        own = np.sort(rows(node))  # NumPy's `unique` is many times slower, on few rows and on many.
+        own = own[np.diff(own, prepend=-1) > 0]
         return own if positions is None else positions[own]
 
     return Signal(

@@ -1,5 +1,6 @@
 """The verdicts that a user gives, checked against the graph."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -36,47 +37,51 @@ class KnownNodes(NamedTuple):
         return self._replace(nodes=self.nodes[places], labels=self.labels[places], until=until)
 
 
-def known_nodes(labels: Labels, node_ids: pd.Index) -> KnownNodes:
-    """From node id to label, or from a table with `node_id`, `label` and optionally `date`."""
-    table = _as_table(labels)
+def known_nodes(labels: Labels, node_ids: pd.Index, *, of: str = "node") -> KnownNodes:
+    """From node id to label, or from a table with `node_id`, `label` and optionally `date`.
+
+    With `of="event"`, the ids are those of events, and a table has `event_id`.
+    """
+    table = _as_table(labels, f"{of}_id")
     if table.empty:
-        raise InvalidDataError("adapting needs at least one labelled node")
-    ids, given = table["node_id"], table["label"]
+        raise InvalidDataError(f"adapting needs at least one labelled {of}")
+    ids, given = table[f"{of}_id"], table["label"]
     if not (is_valid := given.isin((0, 1)).to_numpy()).all():
         node, label = (column.iloc[[is_valid.argmin()]].tolist()[0] for column in (ids, given))
         raise InvalidDataError(
-            f"node {node} has the label {label!r}; use 1 for anomalous and 0 for normal"
+            f"{of} {node} has the label {label!r}; use 1 for anomalous and 0 for normal"
         )
     nodes = positions_of(ids, node_ids)
     present = np.flatnonzero(nodes >= 0)
     if len(present) < min(_LEAST_MATCHING * len(nodes), _SURELY_MATCHING):
         raise InvalidDataError(
-            f"a label names node {ids[nodes < 0].head(1).tolist()[0]!r}, but the graph has no such "
-            f"node, and has only {len(present):,} of the {counted(len(nodes), 'id')}; its ids are "
+            f"a label names {of} {ids[nodes < 0].head(1).tolist()[0]!r}, but the graph has no such "
+            f"{of}, and has only {len(present):,} of the {counted(len(nodes), 'id')}; its ids are "
             f"like {str(node_ids[0])!r}, so check that the files belong together"
         )
     until = _seconds(table["date"]) if "date" in table else None
     known = KnownNodes(nodes, given.to_numpy(bool), until, len(nodes) - len(present))
-    return _latest(known.take(present), node_ids)
+    return _latest(known.take(present), node_ids, of)
 
 
-def note_absent(audit: Audit, known: KnownNodes) -> None:
+def note_absent(audit: Audit, known: KnownNodes, of: str = "label") -> None:
     """Say how many labels were left out, in place of what an earlier round said."""
-    audit.unmatched[:] = [note for note in audit.unmatched if not note.endswith(_ABSENT)]
+    earlier = re.compile(rf"[\d,]+ {of}s? {_ABSENT}")
+    audit.unmatched[:] = [note for note in audit.unmatched if not earlier.fullmatch(note)]
     if known.num_absent:
-        audit.unmatched.append(f"{counted(known.num_absent, 'label')} {_ABSENT}")
+        audit.unmatched.append(f"{counted(known.num_absent, of)} {_ABSENT}")
 
 
-def _as_table(labels: Labels) -> pd.DataFrame:
+def _as_table(labels: Labels, key: str) -> pd.DataFrame:
     if isinstance(labels, pd.DataFrame):
-        if not {"node_id", "label"} <= set(labels.columns):
+        if not {key, "label"} <= set(labels.columns):
             raise InvalidDataError(
-                f"the labels need the columns node_id and label, but have {list(labels.columns)}"
+                f"the labels need the columns {key} and label, but have {list(labels.columns)}"
             )
         return labels
     if isinstance(labels, pd.Series):
-        return pd.DataFrame({"node_id": labels.index.to_flat_index(), "label": labels.array})
-    return pd.DataFrame(list(labels.items()), columns=["node_id", "label"], dtype=object)
+        return pd.DataFrame({key: labels.index.to_flat_index(), "label": labels.array})
+    return pd.DataFrame(list(labels.items()), columns=[key, "label"], dtype=object)
 
 
 def _seconds(dates: pd.Series) -> Array:
@@ -93,7 +98,7 @@ def _seconds(dates: pd.Series) -> Array:
     return seconds + (DAY - 1e-3) * (seconds % DAY == 0)
 
 
-def _latest(known: KnownNodes, node_ids: pd.Index) -> KnownNodes:
+def _latest(known: KnownNodes, node_ids: pd.Index, of: str) -> KnownNodes:
     """A verdict without a date counts as the latest."""
     when = np.zeros(len(known.nodes)) if known.until is None else known.until
     when = np.where(np.isnan(when), np.inf, when)
@@ -103,7 +108,7 @@ def _latest(known: KnownNodes, node_ids: pd.Index) -> KnownNodes:
     is_disputed = is_repeated & (when[:-1] == when[1:]) & (known.labels[:-1] != known.labels[1:])
     if is_disputed.any():
         node = node_ids[known.nodes[is_disputed.argmax()]]
-        raise InvalidDataError(f"node {node} is labelled both anomalous and normal")
+        raise InvalidDataError(f"{of} {node} is labelled both anomalous and normal")
     return known.take(np.flatnonzero(np.append(~is_repeated, True)))
 
 

@@ -58,11 +58,16 @@ def _blank(count: int, splits: int) -> Trees:
     )
 
 
-def boosted_trees(rows: Rows, features: Array, count: int, settings: Mapping[str, Any]) -> Trees:
-    """Fit `count` trees with LightGBM's `settings`. `features` numbers the columns of `rows`."""
+def boosted_trees(
+    rows: Rows, features: Array, count: int, settings: Mapping[str, Any], start: Array | None = None
+) -> Trees:
+    """Fit `count` trees with LightGBM's `settings`. `features` numbers the columns of `rows`.
+
+    With `start`, the trees are corrections to those log odds.
+    """
     if _is_constant(rows):
         return joined([])
-    booster = _booster(rows, {"objective": "binary", **settings})
+    booster = _booster(rows, {"objective": "binary", **settings}, start)
     for _ in range(count):
         booster.update()
     return _as_arrays(booster, features)
@@ -87,15 +92,16 @@ def _is_constant(rows: Rows) -> bool:
     return not (rows.values != rows.values[0]).any()
 
 
-def _booster(rows: Rows, settings: Mapping[str, Any]) -> Any:
+def _booster(rows: Rows, settings: Mapping[str, Any], start: Array | None = None) -> Any:
     import lightgbm  # It takes longer to import than a small graph takes to score.
 
     threads = min(torch.get_num_threads(), 1 + len(rows.values) // _ROWS_PER_THREAD)
     settings = _SETTINGS | {"num_threads": threads} | dict(settings)
     values = rows.values.astype(np.float32)
-    return lightgbm.Booster(
-        settings, lightgbm.Dataset(values, rows.labels, weight=rows.weights, params=settings)
+    data = lightgbm.Dataset(
+        values, rows.labels, weight=rows.weights, init_score=start, params=settings
     )
+    return lightgbm.Booster(settings, data)
 
 
 def _as_arrays(booster: Any, features: Array) -> Trees:

@@ -1,7 +1,8 @@
 """Model files of version 1 as today's, with all that they learned.
 
 Their combiner weighed only links and attributes, and fixed weights added behaviour. Its members
-are kept, and the bundled detector's join them for the evidence that they never saw.
+are kept, and the bundled detector's join them for the evidence that they never saw. Events are
+scored with the bundled detector's weights.
 """
 
 from collections.abc import Mapping
@@ -29,6 +30,7 @@ def from_version_1(old: TensorFile, bundled: TensorFile) -> TensorFile:
     members = [_padded(member, *size.values()) for member in (*own, *_members(bundled))]
 
     arrays = prefixed("reconstruction", within("reconstruction", old.arrays))
+    arrays |= prefixed("events", within("events", bundled.arrays))
     for number, member in enumerate(members):
         arrays |= prefixed(f"router.members.{number}", member)
     counts = [len(own), len(members) - len(own)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy import sparse
 from data_contracts.graph import Array, Graph, Matrix
 from data_contracts.memory import check_room, scoring_bytes
 from gadmore_core.epochs import Epoch, EpochListener
+from gadmore_core.event_scoring import event_combiner, event_evidence, event_sample
 from gadmore_core.evidence import (
     RECONSTRUCTION_SIGNAL,
     SIGNALS,
@@ -52,6 +54,7 @@ _NARROW = GadMoreSettings(
     model=ModelSettings(width=16, expert_width=8, num_experts=3, bank_size=8),
 )
 _TASKS_PER_REPORT = 10
+_TASKS_PER_EVENT_TASK = 4  # Events have far fewer weights to learn than nodes.
 # Beyond this, evidence and alignment each fill the cores, and together they would take more memory.
 _MAX_NODES_AT_ONCE = 250_000
 
@@ -71,6 +74,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     name = "gadmore-plus"
     default_settings = GadMorePlusSettings()
     combiner: Combiner
+    event_combiner: Combiner
     lessons: tuple[Lesson, ...] = ()  # what it has learned from verdicts, in order
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
@@ -131,7 +135,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def fit(
         self, sources: Sequence[PreparedGraph], seed: int, on_epoch: EpochListener | None = None
     ) -> None:
-        """Reports the reconstruction model's epochs, then batches of tasks, then the combiner."""
+        """Reports the reconstruction model's epochs, then batches of tasks, then the combiners."""
         epochs = self.settings.reconstruction.training.epochs
         total = epochs + self.settings.num_tasks // _TASKS_PER_REPORT + 1
 
@@ -146,7 +150,8 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             samples.append(sample)
             if len(samples) % _TASKS_PER_REPORT == 0:
                 report(epochs + len(samples) // _TASKS_PER_REPORT, {"tasks": len(samples)})
-        report(total, {"loss/router": self.fit_combiner(samples, seed)})
+        loss = self.fit_combiner(samples, seed)
+        report(total, {"loss/router": loss, "loss/events": self.fit_event_combiner(seed)})
 
     def practise(
         self, sources: Sequence[PreparedGraph], seed: int
@@ -169,6 +174,22 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         rng = torch.Generator().manual_seed(seed)
         self.combiner = Combiner(self.settings.router, rng)
         return train_combiner(self.combiner, samples, rng)
+
+    def fit_event_combiner(self, seed: int) -> float:
+        """It weighs the nodes' scores too, so their combiner must be trained first."""
+        from gadmore_core.scoring.practice.events import WORLDS_FOR_EVENTS, random_event_task
+
+        samples: list[TaskSample] = []
+        seeds = (np.random.default_rng([seed, index, 1]) for index in count())
+        while len(samples) * _TASKS_PER_EVENT_TASK < self.settings.num_tasks:
+            task, _ = random_event_task(rng := next(seeds), WORLDS_FOR_EVENTS)
+            if task.event_labels.any():  # Some attacks show only in attributes.
+                analysed = AnalysedGraph(task.graph)
+                evidence = event_evidence(analysed, self.assess(analysed))
+                samples.append(event_sample(evidence, task.event_labels, rng))
+        generator = torch.Generator().manual_seed(seed)
+        self.event_combiner = event_combiner(self.settings.router, generator)
+        return train_combiner(self.event_combiner, samples, generator)
 
     def evidence(
         self,
@@ -227,8 +248,11 @@ class GadMorePlus(Method[GadMorePlusSettings]):
         return surprises, within("value", graph.matrices) | {RECONSTRUCTION_SIGNAL: value}
 
     def state(self) -> dict[str, Array]:
-        router = {name: value.numpy() for name, value in self.combiner.state_dict().items()}
-        state = prefixed("reconstruction", self.reconstruction.state()) | prefixed("router", router)
+        state = prefixed("reconstruction", self.reconstruction.state())
+        for group, combiner in self._combiners().items():
+            state |= prefixed(
+                group, {name: own.numpy() for name, own in combiner.state_dict().items()}
+            )
         for number, lesson in enumerate(self.lessons):
             state |= prefixed(f"lessons.{number}", lesson.state())
         return state
@@ -236,10 +260,16 @@ class GadMorePlus(Method[GadMorePlusSettings]):
     def restore(self, state: Mapping[str, Array]) -> None:
         self.reconstruction.restore(within("reconstruction", state))
         self.combiner = Combiner(self.settings.router, torch.Generator())
-        router = within("router", state)
-        self.combiner.load_state_dict({name: torch.from_numpy(router[name]) for name in router})
-        count = len({name.partition(".")[0] for name in within("lessons", state)})
-        self.lessons = tuple(Lesson.restored(within(f"lessons.{n}", state)) for n in range(count))
+        self.event_combiner = event_combiner(self.settings.router, torch.Generator())
+        for group, combiner in self._combiners().items():
+            stored = within(group, state)
+            combiner.load_state_dict({name: torch.from_numpy(stored[name]) for name in stored})
+        taught = len({name.partition(".")[0] for name in within("lessons", state)})
+        self.lessons = tuple(Lesson.restored(within(f"lessons.{n}", state)) for n in range(taught))
+
+    def _combiners(self) -> dict[str, Combiner]:
+        """By their names in a model file."""
+        return {"router": self.combiner, "events": self.event_combiner}
 
 
 def _check_fits(x: Matrix, adjacency: sparse.csr_array) -> None:

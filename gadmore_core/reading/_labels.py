@@ -1,4 +1,6 @@
-"""A table of reviewed nodes."""
+"""A table of reviewed nodes or events."""
+
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -25,22 +27,30 @@ _OF_A_VERDICT = names.vocabulary("review reviewed verdict label labelled labeled
 
 
 def read_labels(
-    table: object, *, encoding: str = "utf-8", date_order: str | None = None
+    table: object,
+    *,
+    encoding: str = "utf-8",
+    date_order: str | None = None,
+    of: Literal["node", "event"] = "node",
 ) -> pd.DataFrame:
     """`node_id`, `label` (1 anomalous, 0 normal) and, if the verdicts have one, `date`.
 
     Rows with an empty label are left out. So a ranking with a label column added, and filled in
     for a few rows, can be read as it is. `table` is any table that `read_graph` takes.
+    With `of="event"`, the labels are of events, and the first column is `event_id`.
     """
     sheet = open_sheet(table, "labels", SheetRequest(min_columns=2, encoding=encoding))
-    date_column = _date_column(sheet)
-    id_column, label_column = _columns(sheet, date_column)
+    date_column, key = _date_column(sheet), f"{of}_id"
+    id_column, label_column = _columns(sheet, date_column, of)
     is_empty = without_placeholders(as_text(sheet.columns[label_column])).is_null()
     sheet.drop(is_empty.to_numpy(), "without a label")
     if len(sheet) == 0:
         raise sheet.error("no row has a label", label_column)
     cells = as_text(sheet.columns[label_column])
-    words = pd.Series(folded(cells)).str.replace(r"^([01])([.,]0*)?(e\+0+)?$", r"\1", regex=True)
+    spellings = pa.chunked_array(cells).combine_chunks().dictionary_encode()  # They are few.
+    words = pd.Series(folded(spellings.dictionary)).str.replace(
+        r"^([01])([.,]0*)?(e\+0+)?$", r"\1", regex=True
+    )
     words = words.str.replace(r"[-_ ]*positive$", " positive", regex=True)
     if names.mentions(label_column, names.CLEARED) and words.isin(TRUTH).any():
         raise sheet.error(
@@ -48,7 +58,7 @@ def read_labels(
             "anomalous and 0 for normal",
             label_column,
         )
-    labels = words.map(_MEANINGS).to_numpy()
+    labels = words.map(_MEANINGS).to_numpy()[spellings.indices.to_numpy()]
     if np.isnan(labels).any():
         row = np.isnan(labels).argmax()
         problem = f"{quoted(cells[row])} is not a label; use 1 for anomalous and 0 for normal"
@@ -56,10 +66,10 @@ def read_labels(
     ids = id_cells(sheet, id_column)
     if ids.null_count:
         raise sheet.error("the id is missing", id_column, pc.index(ids.is_null(), True).as_py())
-    if sheet.separator and id_column == "node_id" and ids.type == pa.string():
+    if sheet.separator and id_column == key and ids.type == pa.string():
         ids = unescaped(ids)
-    found = pd.DataFrame({"node_id": ids.to_pandas(), "label": labels.astype(np.int8)})
-    if date_column:
+    found = pd.DataFrame({key: ids.to_pandas(), "label": labels.astype(np.int8)})
+    if date_column and of == "node":
         found["date"] = _dates(sheet, date_column, date_order)
     # A later verdict may overturn an earlier one.
     same = found.groupby([name for name in found if name != "label"], dropna=False)
@@ -93,7 +103,7 @@ def _dates(sheet: Sheet, name: str, order: str | None) -> pd.DatetimeIndex:
     return pd.to_datetime(column.values if column else np.full(len(sheet), np.nan), unit="s")
 
 
-def _columns(sheet: Sheet, date_column: str | None) -> tuple[str, str]:
+def _columns(sheet: Sheet, date_column: str | None, of: str) -> tuple[str, str]:
     columns = [name for name in sheet.columns if not names.is_row_number(name)]
     columns = [name for name in columns if name != date_column]
     columns = columns if len(columns) > 1 else list(sheet.columns)
@@ -101,13 +111,13 @@ def _columns(sheet: Sheet, date_column: str | None) -> tuple[str, str]:
         columns = [name for name in columns if name not in _OWN_COLUMNS]
     labels = _best(columns, "label", names.LABEL | names.MAY_LABEL)
     rest = [name for name in columns if name not in labels]
-    ids = _best(rest, "nodeid", names.ID) or _best(rest, "node", names.MAY_IDENTIFY)
+    ids = _best(rest, f"{of}id", names.ID) or _best(rest, of, names.MAY_IDENTIFY)
     if len(columns) == 2:
         ids = ids or rest[:1]
         labels = labels or [name for name in columns if name not in ids]
     if len(ids) != 1 or len(labels) != 1:
         raise sheet.error(
-            "it is not clear which columns are the node's id and its label; name them node_id "
+            f"it is not clear which columns are the {of}'s id and its label; name them {of}_id "
             f"and label. The columns are {listed(sheet.columns, 40)}"
         )
     return ids[0], labels[0]

@@ -28,14 +28,17 @@ def _failures(verb: str, end: Array, failed: Array, status: Column, num_nodes: i
     """How far a node's failures exceed the share that fails everywhere."""
     known, share = end != NOBODY, failed.mean()
     attempts = np.bincount(end[known], minlength=num_nodes)
-    nodes, causes = end[known & failed], status.codes()[known & failed]
-    failures = np.bincount(nodes, minlength=num_nodes)
-    causes, ends = causes[nodes.argsort()], failures.cumsum()
+    rows = np.flatnonzero(known & failed)
+    failures = np.bincount(end[rows], minlength=num_nodes)
+    rows, ends = rows[end[rows].argsort()], failures.cumsum()
     excess = special.kl_div(failures, share * attempts) * (failures > share * attempts)
     excess = np.where(attempts > 0, excess / (attempts + _PRIOR_ATTEMPTS), np.nan)
 
+    def rows_of(node: int) -> Array:
+        return rows[ends[node] - failures[node] : ends[node]]
+
     def describe(node: int, _: float) -> tuple[str, None]:
-        own = np.unique(causes[ends[node] - failures[node] : ends[node]])
+        own = np.unique(status.take(rows_of(node)).codes())
         return (
             f"{failures[node]:,} of {counted(attempts[node], 'attempt')} {verb} failed "
             f"({listed((status.levels[cause] for cause in own), 3)}) and moved no money, "
@@ -48,7 +51,7 @@ def _failures(verb: str, end: Array, failed: Array, status: Column, num_nodes: i
         weighed_as="failed attempts",
         value=excess,
         describe=describe,
-        events=lambda node: np.flatnonzero((end == node) & failed),
+        events=rows_of,
         statistic=np.log(0.1 + excess),
         min_spread=0.15,
     )

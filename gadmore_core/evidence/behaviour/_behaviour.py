@@ -38,6 +38,7 @@ class Behaviour:
 
     signals: list[Signal] = field(default_factory=list)
     traits: Array = field(default_factory=lambda: np.zeros(len(EVENT_TRAITS), np.float32))
+    histories: Events | None = None  # of the events that were completed
 
 
 def behaviour_of(graph: Graph, peers: Peers, settings: EvidenceSettings) -> Behaviour:
@@ -75,7 +76,7 @@ def behaviour_of(graph: Graph, peers: Peers, settings: EvidenceSettings) -> Beha
     signals += [
         as_signal(judged(own, peers), peers) for own in attempt_measures(records, num_nodes)
     ]
-    return Behaviour(signals, _traits(events)) if signals else Behaviour()
+    return Behaviour(signals, _traits(events), events) if signals else Behaviour()
 
 
 def _traits(events: Events) -> Array:

@@ -1,6 +1,7 @@
 """Change against a node's own habits: in its amounts, counterparties, hours and categories."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +21,14 @@ _HURRY = 0.05  # of an episode
 _HABIT_WEIGHT = 0.6  # of a stranger, an hour or a category, beside an amount
 
 
-class _Departure(NamedTuple):
+class Departure(NamedTuple):
     """One way in which a side's events depart from habit."""
 
     name: str
     weighed_as: str
     surprise: Array  # for each event
     how: Callable[[int, Array], str]  # for a node and some of its places on the side
+    column: Column | None = None  # of a departure in a category
 
 
 def change_measures(events: Events) -> Iterator[Measure]:
@@ -38,11 +40,12 @@ def change_measures(events: Events) -> Iterator[Measure]:
         if len(side.edge) == 0:
             continue
         kept, together = fading(side.time, memory), np.zeros(len(side.edge), np.float32)
-        for departure in _departures(events, side, memory):
+        amounts = [_amounts(events, side)] if events.usual_amount else []
+        for departure in chain(amounts, unfamiliar_ways(events, side)):
             yield _measure(events, side, kept, departure, _TOLL)
             together += departure.surprise * (1 if "amounts" in departure.name else _HABIT_WEIGHT)
         name = f"change {side.direction}"
-        unlike = _Departure(name, name, together, lambda *_: "unlike its habits")
+        unlike = Departure(name, name, together, lambda *_: "unlike its habits")
         yield _measure(events, side, kept, unlike, 2 * _TOLL)
         if side.direction == "sent":  # Whoever has stolen an account is in a hurry.
             kept = fading(side.time, events.duration(_HURRY * events.settings.episode))
@@ -51,36 +54,37 @@ def change_measures(events: Events) -> Iterator[Measure]:
             )
 
 
-def _departures(events: Events, side: Side, session: float) -> Iterator[_Departure]:
+def unfamiliar_ways(events: Events, side: Side, *, with_hours: bool = True) -> Iterator[Departure]:
+    """How unusual each event's counterparty, hour and categories are for its node."""
+    session = events.duration(events.settings.episode)
+
     def unfamiliar(code: Array, num_codes: int) -> Array:
         """The last code stands for an unknown one, which is written as -1."""
         share = np.roll(np.bincount(code + 1, minlength=num_codes + 1), -1) / len(code)
         share = np.maximum(share, _LEAST_SHARE).astype(np.float32)
         return unfamiliarity(side.starts, side.time, code, share, session) * side.irregular
 
-    if events.usual_amount:
-        yield _amounts(events, side)
     name = f"new counterparties {side.direction}"
     strangers = unfamiliar(side.other, events.num_nodes)
-    yield _Departure(name, name, strangers, lambda *_: "which it seldom or never deals with")
+    yield Departure(name, name, strangers, lambda *_: "which it seldom or never deals with")
     if side.verb == "received":  # The hour and the channel are the sender's choice.
         return
-    if events.are_dated and events.precision <= HOUR:
+    if with_hours and events.are_dated and events.precision <= HOUR:
         days = np.minimum(side.time, 1e18) / DAY
         part = ((days - np.floor(days)) * _PARTS_OF_DAY).astype(np.int32)
         hours = unfamiliar(part, _PARTS_OF_DAY)
-        yield _Departure(
+        yield Departure(
             "unusual hours", "unusual hours", hours, lambda *_: "at hours unusual for it"
         )
     for column in events.records.other_edge_columns:
         if column.kind == "category":
             surprise = unfamiliar(column.codes()[side.edge], len(column.levels))
-            yield _Departure(
-                f"new {column.name}", "new categories", surprise, _levels(column, side)
+            yield Departure(
+                f"new {column.name}", "new categories", surprise, _levels(column, side), column
             )
 
 
-def _amounts(events: Events, side: Side) -> _Departure:
+def _amounts(events: Events, side: Side) -> Departure:
     logs = np.log((side.amount / events.usual_amount).astype(np.float32) + _TINY)
     surprise = excess(side.starts, logs, side.irregular * (side.amount > 0))
     wording = events.wording
@@ -92,7 +96,7 @@ def _amounts(events: Events, side: Side) -> _Departure:
         return f"where its median is {wording.total(middle)}"
 
     name = f"jump in amounts {side.direction}"
-    return _Departure(name, name, surprise, how)
+    return Departure(name, name, surprise, how)
 
 
 def _levels(column: Column, side: Side) -> Callable[[int, Array], str]:
@@ -103,9 +107,7 @@ def _levels(column: Column, side: Side) -> Callable[[int, Array], str]:
     return how
 
 
-def _measure(
-    events: Events, side: Side, kept: Array, departure: _Departure, toll: float
-) -> Measure:
+def _measure(events: Events, side: Side, kept: Array, departure: Departure, toll: float) -> Measure:
     wording, has_amounts, how = events.wording, events.usual_amount > 0, departure.how
     strength, firsts, ends = episodes_of(side.starts, side.time, kept, departure.surprise, toll)
     is_odd = np.packbits(

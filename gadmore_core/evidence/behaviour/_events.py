@@ -170,6 +170,11 @@ class Events:
         return self.usual_amount > 0 and self.records.directed and self.records.amount_flows
 
     @property
+    def start(self) -> float:
+        """The time of the first event."""
+        return float(self._calendar[0])
+
+    @property
     def span(self) -> float:
         """The time that the events cover, leaving aside stray dates such as 1970-01-01."""
         return float(self._calendar[-11] - self._calendar[10])

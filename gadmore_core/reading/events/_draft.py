@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.records import Records
+from data_contracts.records import Origin, Records
 from gadmore_core.reading.events._table import EdgeTable
 
 
@@ -44,6 +44,11 @@ class Draft:
         """Zero where a row has none."""
         time = self.records.time
         return np.nan_to_num(time.values) if time else np.zeros(self.ends.shape[1])
+
+    def origin(self, id_column: str | None) -> Origin:
+        sheet = self.table.sheet
+        ids = sheet.columns[id_column] if id_column else None
+        return Origin(sheet.title, sheet.row_numbers, ids, sheet.parts)
 
     def turned(self, rows: Array) -> Array:
         """The ends, with source and target swapped where `rows` is true."""

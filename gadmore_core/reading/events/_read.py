@@ -8,7 +8,7 @@ import numpy as np
 from data_contracts.audit import Audit
 from data_contracts.graph import Array
 from data_contracts.read_options import ReadOptions
-from data_contracts.records import NOBODY, Column, Origin, Records
+from data_contracts.records import NOBODY, Column, Records
 from data_contracts.wording import counted, listed
 from gadmore_core.reading import names
 from gadmore_core.reading.cells import described
@@ -53,7 +53,7 @@ def read_events(
         marks = marks._replace(inward=draft.inward)
     point_reversals_back(draft, settle_who_paid(draft, marks))
     merge_both_sides(draft)
-    cancel_reversals(draft)
+    cancel_reversals(draft, id_column)
     settle_whether_directed(draft)
     return _finished(draft, id_column)
 
@@ -148,7 +148,7 @@ def _with_roles(
 
 def _finished(draft: Draft, id_column: str | None) -> Records:
     """Without the columns that tell nothing, and with each column named as a sentence needs."""
-    table, records, sheet = draft.table, draft.records, draft.table.sheet
+    table, records = draft.table, draft.records
     noun = "row" if table.links else "edge"
 
     def titled(column: Column) -> Column:
@@ -162,10 +162,9 @@ def _finished(draft: Draft, id_column: str | None) -> Records:
         table.audit.ignored.append(f"{listed(constant)}: the same on every {noun}")
     if others := [column for column in others if column.name not in constant]:
         table.note(f"each {noun} also has {described(others)}", "exclude")
-    ids = sheet.columns[id_column] if id_column else None
     return replace(
         records,
-        origin=Origin(sheet.title, sheet.row_numbers, ids, sheet.parts),
+        origin=draft.origin(id_column),
         amount=records.amount and titled(records.amount),
         rating=rating and titled(rating),
         time=records.time and titled(records.time),

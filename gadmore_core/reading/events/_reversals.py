@@ -1,9 +1,11 @@
 """Rows that send an earlier payment back. The two cancel, as if neither had happened."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from data_contracts.graph import Array
-from data_contracts.records import Outcome
+from data_contracts.records import Outcome, Records
 from data_contracts.wording import counted
 from gadmore_core.reading import names, terms
 from gadmore_core.reading.cells import TRUTH
@@ -57,7 +59,7 @@ def point_reversals_back(draft: Draft, backward: Array | None) -> None:
     draft.turn(max(ways, key=lambda rows: _cancelling(draft, draft.turned(rows)).size))
 
 
-def cancel_reversals(draft: Draft) -> None:
+def cancel_reversals(draft: Draft, id_column: str | None) -> None:
     """A reversal without an original, such as a partial refund, remains as a payment back."""
     if draft.is_reversal is None or draft.table.options.keep_reversals:
         return
@@ -66,7 +68,10 @@ def cancel_reversals(draft: Draft) -> None:
         payments = counted(left, "reversal")
         draft.table.note(f"{payments} without an original, read as money sent back", "negative")
     if pairs.size:
-        draft.drop(pairs.ravel(), "cancelled by reversal")
+        rows = np.sort(pairs.ravel())
+        cancelled = Records(ends=draft.ends[:, rows], origin=draft.origin(id_column).take(rows))
+        draft.records = replace(draft.records, cancelled=cancelled)
+        draft.drop(rows, "cancelled by reversal")
         draft.table.audit.merged.append(
             f"{counted(pairs.shape[1], 'payment')} and as many reversals, which cancel "
             + overridden_by("keep_reversals")
