@@ -57,6 +57,16 @@ def write(tmp_path):
     return write
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from benchmarks.browser import start_chromium
+
+    if (browser := start_chromium()) is None:
+        pytest.skip("install chromium and chromedriver")
+    with browser:
+        yield browser
+
+
 @pytest.fixture(scope="session")
 def real_graphs():
     if not MIRROR:

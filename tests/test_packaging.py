@@ -39,7 +39,11 @@ def test_a_wheel_built_from_a_git_url_runs_the_demo_outside_the_checkout(home, t
     assert done.returncode == 0, done.stderr
     assert (site / "flows" / "benchmark" / "__pycache__").exists()
     assert set(pd.read_parquet(tmp_path / "out" / "results.parquet")["method"]) == set(METHODS)
-    assert (site / "gadmore_core" / "findings" / "report" / "report.html").exists()
+    for package in ("gadmore_core", "gadmore_app"):
+        for page in (
+            path for end in ("html", "css", "js") for path in ROOT.glob(f"{package}/**/*.{end}")
+        ):
+            assert (site / page.relative_to(ROOT)).exists()
     deployments = (site / "gadmore_app" / "service" / "prefect.yaml").read_bytes()
     assert deployments == (ROOT / "prefect.yaml").read_bytes()
     assert (site / BUNDLED_WEIGHTS.relative_to(ROOT)).exists()

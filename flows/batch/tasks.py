@@ -20,7 +20,7 @@ from flows.progress import log
 from flows.reports.markdown import as_text, markdown_table
 from flows.retraining.request import REGISTERED_NAMES
 from flows.scoring.folders import GraphFiles
-from flows.scoring.models import model_file
+from flows.scoring.models import model_file, name_of
 from flows.tasks import UNCACHED, publish_summary
 from flows.tracking import GraphUse, Registry, Run
 from gadmore_core.detector import Detector
@@ -57,7 +57,7 @@ def fetch_model(uri: str | None, run: Run) -> Model:
     with tempfile.TemporaryDirectory() as scratch:
         weights = model_file(uri, Path(scratch))
         Detector.load(weights)  # a bad model is one error, and not one for each graph
-        model = Model(uri or "the bundled detector", copy_file(weights, run.folder / MODEL_FILE))
+        model = Model(uri or name_of(None), copy_file(weights, run.folder / MODEL_FILE))
     run.log_params({"model": model.name})
     return model
 
@@ -73,14 +73,15 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
             run.log_graphs(GraphUse(files.name, digest, str(files.path), "scoring"))
             graph = files.read(job.options)
             with gpu_turn():
-                scores = Detector.load(job.model.weights).score(graph, top=job.top)
+                examination = Detector.load(job.model.weights).examine(graph)
+                scores = examination.scores(job.top)
         except Exception as error:
             run.describe(f"**Failed**: {as_text(error)}")
             raise
 
         table, page = result_files(parent.folder, files.name)
         write_ranking(table, scores)
-        write_report(page, graph, scores, files.name)
+        write_report(page, examination, scores, files.name, name_of(job.model.name))
         for path in (table, page):
             run.log_file(path)
         run.log_table("preview", _preview(scores))

@@ -15,6 +15,13 @@ def open_detector(model: str | None) -> Detector:
         return Detector.load(model_file(model, Path(scratch)))
 
 
+def name_of(model: str | None) -> str:
+    """What a page calls the model. A file goes without its folders, since pages are passed on."""
+    if model is None:
+        return "the bundled detector"
+    return model if model.startswith(MLFLOW_SCHEMES) else Path(model).name
+
+
 def model_file(model: str | None, scratch: Path) -> Path:
     """Of a path, an MLflow URI, or None for the bundled detector."""
     if model is None:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -84,7 +86,11 @@ class Run:
         ask(lambda store: store.log_inputs(self.id, [_as_input(*graph) for graph in graphs]))
 
     def log_file(self, path: Path, folder: str | None = None) -> None:
-        ask(lambda store: store.log_artifact(self.id, str(path), folder))
+        """MLflow cannot serve a file with # or % in its name, so each of those becomes _."""
+        with tempfile.TemporaryDirectory() as scratch:
+            if (name := re.sub("[#%]", "_", path.name)) != path.name:
+                path = Path(shutil.copy(path, Path(scratch, name)))
+            ask(lambda store: store.log_artifact(self.id, str(path), folder))
 
     def log_table(self, name: str, table: pd.DataFrame) -> None:
         """In the one form that the UI shows as a table to sort."""

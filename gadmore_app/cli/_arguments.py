@@ -39,9 +39,10 @@ def add_suite(parser: argparse.ArgumentParser, text: str, *, or_folder: bool = F
     )
 
 
-def add_graph_and_model(parser: argparse.ArgumentParser) -> None:
+def add_graph_and_model(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     parser.add_argument(
         "graph",
+        nargs="?" if optional else None,
         type=Path,
         metavar="GRAPH_OR_EDGES",
         help="an edge table (CSV, TSV, JSON lines, an edge list, any of these gzipped, Parquet, "
@@ -124,6 +125,12 @@ def add_settings(parser: argparse.ArgumentParser, example: str) -> None:
 def natural_number(text: str) -> int:
     if not (text.isascii() and text.isdigit()):
         raise argparse.ArgumentTypeError(f"{text!r} must be a whole number, 0 or more")
+    return int(text)
+
+
+def port_number(text: str) -> int:
+    if not 0 < natural_number(text) <= 65535:
+        raise argparse.ArgumentTypeError(f"{text} is not a port")
     return int(text)
 
 

@@ -13,6 +13,7 @@ from data_contracts.wording import printable
 from gadmore_app.cli._benchmark import add_benchmark, add_study
 from gadmore_app.cli._evaluate import add_evaluate
 from gadmore_app.cli._monitor import add_monitor
+from gadmore_app.cli._review import add_review
 from gadmore_app.cli._score import add_score
 from gadmore_app.cli._service import add_retrain, add_rollback, add_up
 from gadmore_app.cli._train import add_train
@@ -53,14 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=metadata.version("gadmore"))
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     service = (add_up, add_retrain, add_rollback)
-    for add_command in (
-        add_score,
-        add_monitor,
-        add_evaluate,
-        add_train,
-        add_benchmark,
-        add_study,
-        *service,
-    ):
+    own_data = (add_score, add_review, add_monitor, add_evaluate, add_train)
+    for add_command in (*own_data, add_benchmark, add_study, *service):
         add_command(commands)
     return parser

@@ -156,7 +156,7 @@ def _score(arguments: argparse.Namespace) -> None:
     print_audit(graph.audit)
 
     with step("Scoring"):
-        from flows.scoring.models import open_detector
+        from flows.scoring.models import name_of, open_detector
 
         detector = open_detector(arguments.model)
         if labels is not None:
@@ -172,7 +172,9 @@ def _score(arguments: argparse.Namespace) -> None:
     if model:
         with step("Writing the model"), writing(model):
             detector.save(model)
-    del examination, detector  # The report needs their memory.
+    del detector
+    if not report:
+        del examination  # Writing needs their memory.
     if events:
         with step("Writing the events"), writing(events):
             write_ranking(events, event_scores, EVENTS)
@@ -183,7 +185,9 @@ def _score(arguments: argparse.Namespace) -> None:
         with step("Writing the report"), writing(report):
             from gadmore_core.findings.report import write_report
 
-            write_report(report, graph, scores, arguments.graph.name)
+            write_report(
+                report, examination, scores, arguments.graph.name, name_of(arguments.model)
+            )
 
     print_top_rows(scores)
     if events:

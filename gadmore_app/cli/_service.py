@@ -13,6 +13,7 @@ from gadmore_app.cli._arguments import (
     add_suite,
     natural_number,
     new_command,
+    port_number,
     reading_options,
 )
 from gadmore_core.methods.registry import DEFAULT_METHOD
@@ -23,7 +24,7 @@ def add_up(commands: Commands) -> None:
     up = new_command(commands, "up", summary, _up)
     for flag, port in (("--prefect-port", 4200), ("--mlflow-port", 5000)):
         up.add_argument(
-            flag, type=_port, default=port, metavar="PORT", help="(default: %(default)s)"
+            flag, type=port_number, default=port, metavar="PORT", help="(default: %(default)s)"
         )
     up.add_argument(
         "--deployments", type=Path, metavar="FILE", help="your own copy of prefect.yaml"
@@ -137,9 +138,3 @@ def _version(text: str) -> int | str:
     if not text.isdigit():
         raise argparse.ArgumentTypeError(f"{text!r} must be a version's number, or {BUNDLED}")
     return _positive(text)
-
-
-def _port(text: str) -> int:
-    if _positive(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text} is not a port")
-    return int(text)

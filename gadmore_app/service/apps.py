@@ -1,4 +1,4 @@
-"""Prefect's and MLflow's web apps, closed to every web page but their own.
+"""The guard that closes a web app to every page but its own, and Prefect and MLflow behind it.
 
 Allowing no origin is not enough. A page may still send a request whose answer it cannot read, open
 a WebSocket, or point its own host name at 127.0.0.1, and MLflow trusts every port of this machine.

@@ -1,6 +1,7 @@
 """The service's processes, each with a log of its own."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from data_contracts.errors import GadmoreError
+from data_contracts.errors import GadmoreError, UserError
 from flows.home import home
 from gadmore_app.own_process import child_python_path
 from gadmore_app.service import children
@@ -25,6 +26,17 @@ def log_folder() -> Path:
     folder = home() / "logs"
     folder.mkdir(exist_ok=True)
     return folder
+
+
+def listening_on(port: int, flag: str) -> socket.socket:
+    """A server's socket on this machine alone. `flag` is the option that chooses another port."""
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise UserError(
+            f"cannot use port {port} ({os.strerror(error.errno or 0)}); stop what is using it, or "
+            f"choose another with {flag}"
+        ) from None
 
 
 def local_client() -> httpx.Client:

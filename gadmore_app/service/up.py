@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import socket
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,7 +21,7 @@ from gadmore_app.proxies import check_proxy, uses_proxy
 from gadmore_app.service import children
 from gadmore_app.service.deployments import POOL, deploy, settle_runs
 from gadmore_app.service.prefect_server import prefect_environment, starting_prefect
-from gadmore_app.service.processes import HOST, Process, answers, log_folder
+from gadmore_app.service.processes import HOST, Process, answers, listening_on, log_folder
 
 DEPLOYMENTS = Path(__file__).with_name("prefect.yaml")
 
@@ -145,13 +144,7 @@ def _check_ports(service: Service) -> None:
         ports["--mlflow-port"] = service.mlflow_port
     with ExitStack() as held:
         for flag, port in ports.items():
-            try:
-                held.enter_context(socket.create_server((HOST, port)))
-            except OSError as error:
-                raise UserError(
-                    f"cannot use port {port} ({os.strerror(error.errno or 0)}); stop what is using "
-                    f"it, or choose another with {flag}"
-                ) from None
+            held.enter_context(listening_on(port, flag))
 
 
 def _greeting(service: Service) -> str:

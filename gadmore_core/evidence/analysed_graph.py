@@ -1,5 +1,6 @@
 """A graph, and all that can be derived from it before a model looks at it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
 
@@ -8,6 +9,7 @@ from scipy import sparse
 
 from data_contracts.graph import Array, Graph
 from data_contracts.memory import check_graph_fits
+from data_contracts.sharing import distinct
 from gadmore_core.evidence._settings import EvidenceSettings
 from gadmore_core.evidence.behaviour import Behaviour, behaviour_of
 from gadmore_core.features import Attributes, Peers, attributes_of, listed_nodes, plain_matrix
@@ -39,9 +41,33 @@ class AnalysedGraph:
 
     def links_of(self, node: int) -> Array:
         """The positions of a node's events that are edges of the graph."""
-        graph = self.graph
-        own = np.flatnonzero((graph.event_ends == node).any(axis=0))
-        return own if graph.records.ends is None else own[graph.records.are_links(own)]
+        own = self.events_of([node])
+        return own if self.graph.records.ends is None else own[self._is_link[own]]
+
+    def events_of(self, nodes: Iterable[int]) -> Array:
+        """The positions of the events in which any of these nodes took part, in order."""
+        starts, events = self._events_by_node
+        own = (events[starts[node] : starts[node + 1]] for node in nodes)
+        return distinct(np.concatenate([events[:0], *own], dtype=np.int64))
+
+    @cached_property
+    def num_events(self) -> Array:
+        """For each node. An event from a node to itself counts twice."""
+        return np.diff(self._events_by_node[0])
+
+    @cached_property
+    def _events_by_node(self) -> tuple[Array, Array]:
+        """Where each node's events start, and the events."""
+        keys = np.left_shift(self.graph.event_ends, 32, dtype=np.int64)
+        keys |= np.arange(keys.shape[1])
+        keys = keys.ravel()
+        keys.sort()
+        # The cast keeps the low half of each key, which is the event.
+        return keys.searchsorted(np.arange(self.graph.num_nodes + 1) << 32), keys.astype(np.int32)
+
+    @cached_property
+    def _is_link(self) -> Array:
+        return self.graph.records.are_links(slice(None))
 
     @cached_property
     def listed(self) -> Array | None:

@@ -28,6 +28,17 @@ class Rings(NamedTuple):
     members: Array  # by number
     links: Array  # by number, between members
 
+    def extended(self, later: "Rings") -> "Rings":
+        """These rings as they are, followed by those of `later` that share no member with them."""
+        is_new = np.bincount(later.number, self.number > 0) == 0
+        is_new[0] = False
+        renumbered = (len(self.members) - 1 + is_new.cumsum()) * is_new
+        return Rings(
+            self.number + renumbered[later.number],
+            np.append(self.members, later.members[is_new]),
+            np.append(self.links, later.links[is_new]),
+        )
+
 
 def rings_of(analysed: AnalysedGraph, assessment: Assessment) -> Rings:
     """A ring has a member above the flag line, and may have others that do not."""

@@ -1,7 +1,5 @@
 """The table of scores that users get."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -9,10 +7,8 @@ import pyarrow as pa
 from data_contracts.graph import Array
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings._reasons import Reasons
-from gadmore_core.findings._review_order import review_order
-from gadmore_core.findings._rings import rings_of
-from gadmore_core.findings.ranking import ranked_scores
-from gadmore_core.scoring.assessment import LEARNED, Assessment, Learned
+from gadmore_core.findings._standings import Standings
+from gadmore_core.scoring.assessment import Assessment, Learned
 
 # Rows that get a full reason though they are not flagged. Below them, it only names the evidence.
 _EXPLAINED_ROWS = 1000
@@ -29,12 +25,11 @@ def findings_table(
         top: Flag this many nodes, in place of the usual rule.
     """
     line, learned = assessment.flag_line, assessment.learned
-    assessment = _with_verdicts(assessment)
-    table = ranked_scores(assessment.scores, assessment.parts)
-    order, num_nodes = table["node_id"].to_numpy(), len(table)
+    standings = Standings(analysed, assessment)
+    assessment, table, rings = standings.assessment, standings.table, standings.rings
+    order, num_nodes = standings.order, len(table)
     num_flagged = int((assessment.scores > line).sum()) if top is None else top
 
-    rings = rings_of(analysed, assessment)
     reasons = Reasons(assessment, rings)
     explained = order[: max(num_flagged, _EXPLAINED_ROWS)]
     phrases, positions = reasons.brief()
@@ -48,7 +43,7 @@ def findings_table(
         "percentile": 100 * (num_nodes + 1 - table["rank"]) / num_nodes,
         "flagged": np.arange(num_nodes) < num_flagged,
         "group_id": pd.arrays.IntegerArray(ring, ring == 0),
-        "review_order": review_order(table, assessment, analysed.roles[0], rings.number),
+        "review_order": standings.review_order,
         "reason": pa.array(phrases).take(positions[order]).to_pandas(),
     }
     table["node_id"] = analysed.graph.node_ids.take(order)
@@ -57,25 +52,8 @@ def findings_table(
 
 def review_order_by_node(analysed: AnalysedGraph, assessment: Assessment) -> Array:
     """The table's `review_order`, without the cost of its reasons."""
-    assessment = _with_verdicts(assessment)
-    table = ranked_scores(assessment.scores, assessment.parts)
-    order, places = table["node_id"].to_numpy(), np.empty(len(table), np.int64)
-    ring = rings_of(analysed, assessment).number
-    places[order] = review_order(table, assessment, analysed.roles[0], ring)
-    return places
-
-
-def _with_verdicts(assessment: Assessment) -> Assessment:
-    """Reviewed anomalies are moved well above the flag line, and normal nodes to the median."""
-    known = assessment.learned.known if assessment.learned else None
-    if known is None:
-        return assessment
-    scores, median, line = assessment.scores.copy(), assessment.median, assessment.flag_line
-    own, high = scores[known.nodes], median + 1.5 * (line - median)
-    scores[known.nodes] = np.where(known.labels, np.maximum(own, high), np.minimum(own, median))
-    parts = assessment.parts | {LEARNED: assessment.parts[LEARNED] + scores - assessment.scores}
-    # Moving many nodes moves the median, but the line stays where it was.
-    return replace(assessment, scores=scores, parts=parts, flag_margin=line - np.median(scores))
+    standings = Standings(analysed, assessment)
+    return standings.by_node(standings.review_order)
 
 
 def _note_verdicts(phrases: list[str], positions: Array, learned: Learned) -> None:

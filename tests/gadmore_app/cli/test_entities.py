@@ -1,5 +1,6 @@
 """`--entity` and `--link` on the command line."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +32,9 @@ def test_only_the_entities_are_ranked_and_the_report_says_what_they_share(gadmor
     assert status == 0 and "a graph of 60 nodes and 15 edges" in printed.out
     assert set(pd.read_csv("s.csv")["node_id"]) == {f"u{user}" for user in range(60)}
     page = Path("r.html").read_text(encoding="utf-8")
-    assert "<title>u0 and u1: device D5</title>" in page and "marker-end=" not in page
-    assert "<th>user</th><th>amount</th><th>time</th><th>device</th><th>ip</th>" in page
+    assert "<title>D5: device of 6 users</title>" in page and "<polygon" not in page
+    headings = re.findall(r"<th [^>]*>(\w+)</th>", page)
+    assert headings[-6:] == ["user", "amount", "time", "device", "ip", "row"]
 
 
 def test_a_table_in_which_nothing_is_shared_is_scored(gadmore, orders):

@@ -1,110 +1,139 @@
 """The report, in headless Chromium."""
 
-import os
-import shutil
-
 import numpy as np
-import pandas as pd
 import pytest
-from selenium import webdriver
 
 from gadmore_core import Detector, Graph, read_graph
-from gadmore_core.findings.report import write_report
-from tests.payments import more, payments
-from tests.support import EXAMPLE, ROOT, planted_graph
-
-MARKUP = [
-    "</script><script>document.title='ran'</script>",
-    '"><img src=x onerror=alert(1)>',
-    "=1+1",
-]
-QUIET = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --window-size=1300,900"
+from gadmore_core.findings.report import _render, write_report
+from tests.pages import (
+    MARKUP,
+    MULE,
+    accessibility_faults,
+    emulating,
+    hostile_example,
+    overflows,
+    printed_pages,
+    shown,
+    until_shown,
 )
+from tests.payments import more, payments
+from tests.support import planted_graph
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("install chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for argument in QUIET.split() + ["--no-sandbox"] * is_root:
-        options.add_argument(argument)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
-
-
-def open_report(browser, path, graph):
-    scores = Detector.pretrained().score(graph)
-    write_report(path, graph, scores, "<b>payments</b>")
-    browser.get(path.as_uri())
+def written(path, graph):
+    examination = Detector.pretrained().examine(graph)
+    scores = examination.scores()
+    write_report(path, examination, scores, "<b>payments</b>", "<b>bank</b>.safetensors")
     return scores
 
 
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "r.html"
+    return path, written(path, read_graph(*hostile_example()))
+
+
 @pytest.fixture
-def scores(browser, tmp_path):
-    """The example, with markup for ids in a cycle and for the name of a column."""
-    edges, accounts = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in EXAMPLE)
-    cycle = pd.read_csv(ROOT / "examples" / "truth.csv", dtype=str).query("kind == 'cycle'")
-    renamed = dict(zip(cycle["account"], MARKUP, strict=False))
-    edges = edges.replace(renamed).rename(columns={"amount": "<i>amount</i>"})
-    return open_report(browser, tmp_path / "r.html", read_graph(edges, accounts.replace(renamed)))
+def scores(browser, example):
+    browser.get(example[0].as_uri())
+    return example[1]
 
 
-def shown(browser, selector):
-    return browser.execute_script(
-        "return [...document.querySelectorAll(arguments[0])]"
-        ".filter(element => element.checkVisibility()).map(element => element.textContent)",
-        selector,
-    )
+def search(browser, words):
+    field = browser.find_element("id", "search")
+    field.clear()
+    field.send_keys(words)
+    return shown(browser, "#count")[0]
 
 
 def test_the_page_loads_nothing_and_keeps_markup_as_text(browser, scores):
     assert browser.get_log("browser") == []
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
-    assert browser.title == "Suspicious nodes in <b>payments</b>"
-    assert len(browser.find_elements("css selector", "script, img, i, h1 b")) == 1
-    assert shown(browser, "#nodes td.id") == scores["node_id"][:25].tolist()
-    assert set(MARKUP) < set(shown(browser, "#nodes td.id"))
-    assert "2,238 rows of 5 columns" in shown(browser, "#audit")[0]
+    assert browser.title == "Suspicious accounts in <b>payments</b>"
+    assert len(browser.find_elements("css selector", "script, img, i, header b")) == 1
+    assert shown(browser, "#nodes td.node") == scores["node_id"][:25].tolist()
+    assert set(MARKUP) < set(shown(browser, "#nodes td.node"))
+    assert "2,238 rows of 6 columns" in shown(browser, "#audit")[0]
     assert shown(browser, "#distribution rect.flagged")
+    (header,) = shown(browser, "header")
+    assert "Scored by <b>bank</b>.safetensors" in header and "gadmore review" in header
 
 
 def test_searching_narrows_the_list_and_the_cases(browser, scores):
     browser.find_element("id", "more").click()
-    assert len(shown(browser, "#nodes td.id")) == 100
-    search = browser.find_element("id", "search")
-    search.send_keys("CYCLE of 4")
+    assert len(shown(browser, "#nodes td.node")) == 100
+    search(browser, "CYCLE of 4")
     cycle = scores[scores["reason"].str.contains("cycle of 4")]["node_id"].tolist()
-    assert shown(browser, "#nodes td.id") == cycle and len(cycle) == 4
-    assert shown(browser, ".case h3") == ["Ring 1: 4 nodes"]
-    search.send_keys(" zzz")
-    assert shown(browser, "#count") == ["None of the listed nodes matches"]
+    assert shown(browser, "#nodes td.node") == cycle and len(cycle) == 4
+    assert shown(browser, ".case h3") == ["Ring 1: 4 accounts"]
+
+
+def test_a_search_tells_a_node_that_is_not_listed_from_one_that_was_not_scored(browser, scores):
+    node = scores["node_id"][349]
+    assert f"{node} was scored, and comes in place 350 of 400 accounts" in search(browser, node)
+    assert "nothing with this id was scored" in search(browser, "999999")
+
+
+def test_a_graph_too_large_to_look_up_claims_nothing_about_an_id(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(_render, "_MAX_FINDABLE", 10)
+    written(tmp_path / "r.html", read_graph(payments()))
+    browser.get((tmp_path / "r.html").as_uri())
+    assert "All 51 accounts were scored" in search(browser, "nobody")
+
+
+def test_columns_sort(browser, scores):
+    score = browser.find_element("xpath", "//th/button[.='Score']")
+    score.click()
+    assert float(shown(browser, "#nodes td:nth-child(3)")[0]) == round(scores["score"][199], 1)
+    score.click()
+    assert shown(browser, "#nodes td.node")[0] == scores["node_id"][0]
+    browser.find_element("xpath", "//th/button[.='Ring']").click()
+    assert shown(browser, "#nodes td.ring")[:12] == ["1"] * 4 + ["2"] * 7 + [""]
 
 
 def test_a_node_links_to_its_case_and_a_ring_is_drawn_whole(browser, scores):
     browser.find_element("link text", "=1+1").click()
-    ring = scores[scores["group_id"] == 1]["node_id"]
-    assert set(shown(browser, ":target g:has(circle.member)")[0].split()) & set(
-        " ".join(ring).split()
+    until_shown(browser, ".case:focus h3", "Ring 1: 4 accounts")
+    assert (
+        len(shown(browser, ":focus .box.member")) == len(shown(browser, ":focus .line.cited")) == 4
     )
-    assert len(shown(browser, ":target circle.member")) == len(ring)
-    assert len(shown(browser, ":target line.inside")) == len(ring)
     # The example has four schemes, and each is a case.
     assert len(shown(browser, ".case figure svg")) == len(shown(browser, ".case")) >= 4
 
 
+def test_a_case_shows_every_row_that_its_reason_cites(browser, scores):
+    browser.find_element("link text", MULE).click()
+    until_shown(browser, ".case:focus h3", f"Account {MULE}")
+    assert "Received 5,892.15 from 16 senders" in shown(browser, ":focus .reason")[0]
+    rows = zip(*(shown(browser, f":focus .rows td:nth-child({at})") for at in (2, 3)), strict=True)
+    received = [float(amount.replace(",", "")) for receiver, amount in rows if receiver == MULE]
+    assert len(received) == 17 and sum(received) == pytest.approx(5892.15)
+
+
+def test_one_case_prints_alone(browser, scores):
+    browser.execute_script("window.print = () => (document.title = 'printed')")
+    browser.find_element("xpath", f"//article[.//h3[contains(., '{MULE}')]]//button").click()
+    assert browser.title == "printed" and printed_pages(browser) <= 2
+    with emulating(browser, media="print"):
+        text = browser.find_element("tag name", "body").text
+    assert MULE in text and "=1+1" not in text and "flagged" not in text
+    browser.find_element("css selector", "#alone button").click()
+    assert len(shown(browser, ".case")) >= 4
+
+
+def test_the_report_is_accessible_on_a_phone(browser, scores):
+    search(browser, "cycle")
+    with emulating(browser, width=390, scheme="dark"):
+        assert not overflows(browser) and accessibility_faults(browser) == []
+
+
 @pytest.mark.parametrize("graph", [planted_graph().graph, Graph(x=[[1.0]], edge_index=[])])
 def test_a_matrix_graph_fits_a_phone(browser, tmp_path, graph):
-    open_report(browser, tmp_path / "r.html", graph)
-    browser.set_window_size(420, 800)
-    overflow = browser.execute_script("return document.documentElement.scrollWidth - innerWidth")
-    browser.set_window_size(1300, 900)
-    assert overflow <= 0 and shown(browser, ".case") and browser.get_log("browser") == []
+    written(tmp_path / "r.html", graph)
+    browser.get((tmp_path / "r.html").as_uri())
+    with emulating(browser, width=390):
+        assert not overflows(browser) and shown(browser, ".case")
+    assert browser.get_log("browser") == []
 
 
 def test_a_case_shows_each_event_as_the_export_wrote_it(browser, tmp_path):
@@ -115,9 +144,10 @@ def test_a_case_shows_each_event_as_the_export_wrote_it(browser, tmp_path):
         time=table["time"].dt.strftime("%Y-%m-%dT%H:%M:%S+09:00"),
     )
     table.to_csv(tmp_path / "e.csv", index=False)
-    open_report(browser, tmp_path / "report.html", read_graph(tmp_path / "e.csv"))
+    written(tmp_path / "report.html", read_graph(tmp_path / "e.csv"))
+    browser.get((tmp_path / "report.html").as_uri())
     case = browser.find_element("css selector", ".case")
     assert "MULE unknown 9,999.50 EUR 2025-03-25 06:00 UTC+09:00 T307 309" in case.text
     titles = case.find_elements("css selector", "svg title")
-    expected = "A001 to MULE: 2 edges, amount 937.50 EUR and 70,000 JPY"
+    expected = "A001 to MULE: 937.50 EUR and 70,000 JPY in 2 payments"
     assert expected in [title.get_attribute("textContent") for title in titles]
