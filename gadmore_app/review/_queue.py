@@ -75,9 +75,10 @@ class Queue:
         return order[is_wanted[order]][:: -1 if query.get("reverse") else 1]
 
     def _noted(self, state: State, word: str) -> Array:
-        notes = state.ledger.history.query("node >= 0 and undone_at != undone_at")
+        history = state.ledger.history
+        has_it = history["note"].astype("string").str.lower().str.contains(word, regex=False)
         found = np.zeros(self._book.graph.num_nodes, bool)
-        found[notes["node"][[word in note.lower() for note in notes["note"]]]] = True
+        found[history["node"][has_it & (history["node"] >= 0) & history["undone_at"].isna()]] = True
         return found
 
     def _find(self, word: str) -> Array:

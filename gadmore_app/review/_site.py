@@ -97,7 +97,6 @@ def whole_number(query: QueryParams, name: str, default: int = 0) -> int:
 
 def _pieces(kind: str, text: str) -> Iterator[tuple[str, bool]]:
     """A sentence in pieces, each with whether it is a node's id."""
-    for at, piece in enumerate(
-        _NAMED_NODE.split(text) if kind in ("lockstep", LEARNED) else [text]
-    ):
+    pieces = _NAMED_NODE.split(text) if kind in ("lockstep", LEARNED) else [text]
+    for at, piece in enumerate(pieces):
         yield piece, at % 2 == 1

@@ -47,7 +47,8 @@ class Desk:
             self._verdicts.take_in(labels, date=self._seen_until)
 
         self._changed, self._is_due = threading.Condition(), threading.Event()
-        self._stamp: tuple[int, int] | None = self._stamp_of_store()
+        self._last_write = object()
+        self._stamp = self._stamp_of_store()
         ledger = self._read_ledger(0)
         self.first = Round.of(source.detector, examination, ledger.labels[:0])
         self._state = State(ledger, self.first)
@@ -81,13 +82,12 @@ class Desk:
 
     def _note_change(self) -> None:
         """A file's time may be too coarse to tell two quick writes apart."""
-        with self._changed:
-            self._stamp = None
+        self._last_write = object()
         self._is_due.set()
 
-    def _stamp_of_store(self) -> tuple[int, int]:
+    def _stamp_of_store(self) -> object:
         status = self.store.path.stat()
-        return status.st_mtime_ns, status.st_size
+        return self._last_write, status.st_mtime_ns, status.st_size
 
     def _read_ledger(self, version: int) -> Ledger:
         standing, history = self._verdicts.standing(), self._verdicts.history()

@@ -20,9 +20,9 @@ from gadmore_core.findings.cases import (
     sorted_events,
 )
 
-_MAX_SINGLES, _MAX_RINGS = 100, 60
+_MAX_SINGLES, _MAX_RINGS = 60, 60
 _MIN_CASES = 10  # even if fewer are flagged
-_MIN_ROWS, _MAX_ROWS = 12, 100
+_MIN_ROWS, _MAX_ROWS = 12, 60  # the fewest for a case, and the most for one reason
 _NEIGHBOURS = 5  # on each side
 
 
@@ -61,5 +61,6 @@ def entries_of(book: Casebook, reasons: Reasons, scores: pd.DataFrame) -> Iterat
 
 
 def _shown(case: Case) -> Array:
-    """The events that the reasons cite. If those are few, the largest others come with them."""
-    return case.most_telling(min(max(len(case.cited), _MIN_ROWS), _MAX_ROWS))
+    """The events that the reasons cite. A reason about very many only gets its largest in."""
+    short = [one.events for one in case.findings if len(one.events) <= _MAX_ROWS]
+    return case.most_telling(max(len(set().union(*short)), _MIN_ROWS))
