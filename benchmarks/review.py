@@ -120,12 +120,14 @@ def _measure(browser: Chrome, title: str, files: list[str | Path], home: Path) -
         reader.wait_for_learning()
         reader.work(_ROUNDS, waits_for_learning=True)
         reader.look_around("Page")
-    columns = (reader.waits[name] for name in ("Page", "Busy page", "Verdict", "New order"))
+    columns = (
+        reader.waits[name] for name in ("Server", "Page", "Busy page", "Verdict", "New order")
+    )
     cells = (f"{median(wait for wait, _ in own):,.0f} ({max(own)[0]:,.0f})" for own in columns)
     print_row(title, f"{ready:.0f} s", *cells)
     return [
         f"{title}, {heading.lower()}: {wait:,.0f} ms for {address}"
-        for heading in ("Page", "Busy page", "Server")
+        for heading in ("Server", "Page")
         for wait, address in sorted(reader.waits[heading], reverse=True)[:3]
     ]
 
@@ -149,7 +151,9 @@ def main() -> None:
         parser.error("install chromium and chromedriver")
     with browser, tempfile.TemporaryDirectory() as scratch:
         print("Milliseconds: the median, and the worst in brackets.")
-        print_header("Graph", "Start", "Page", "Page while learning", "Verdict", "New order")
+        print_header(
+            "Graph", "Start", "Answer", "Page", "Page while learning", "Verdict", "New order"
+        )
         for title, files in _graphs(arguments, Path(scratch)):
             slowest += _measure(browser, title, files, Path(scratch) / "home")
     print("\nThe slowest:", *slowest, sep="\n")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def add_review(commands: Commands) -> None:
+    """Add the command and its flags."""
     summary = "investigate the suspicious nodes in your browser, and teach the detector as you go"
     review = new_command(commands, "review", summary, _review)
     add_graph_and_model(review, optional=True)

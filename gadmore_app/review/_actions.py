@@ -51,6 +51,7 @@ def decide(site: Site, body: bytes) -> dict[str, Any]:
 
 
 def undo(site: Site, body: bytes) -> dict[str, Any]:
+    """Set aside a verdict or a note."""
     site.desk.undo(_parsed(_Undo, body).action)
     return {}
 

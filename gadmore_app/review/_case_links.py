@@ -66,15 +66,19 @@ class CaseLinks:
         return address(self._page, self._query, **changes)
 
     def of_rows(self, key: str) -> str:
+        """This page, with one of the `choices` in its table."""
         return self.changed(rows=key, start=None)
 
     def of_period(self, period: tuple[float, float]) -> str:
+        """The events in one bar of the timeline."""
         return self.of_rows("_".join(np.format_float_positional(end, trim="-") for end in period))
 
     def of_cell(self, cell: Cell) -> str:
+        """A node's page, or a search for those that share a value."""
         return address("node", id=cell.text) if cell.sort == "node" else address("", q=cell.text)
 
     def of_box(self, box: Box) -> str | None:
+        """None for a box that leads nowhere."""
         if box.sort == "more":
             return self.changed(show=3 * self.most) if self.most < _MAX_NEIGHBOURS else None
         if box.sort == "unknown" or (box.is_member and not self._case.is_ring):
@@ -89,6 +93,7 @@ class CaseLinks:
         return self.of_rows("pair-{}-{}".format(*line.ends))
 
     def toggling(self, party: int) -> str:
+        """This page, with a neighbour expanded or folded."""
         return self.changed(open="-".join(map(str, sorted(self.toggled ^ {party}))))
 
     def sorted(self, column: str) -> str | None:
@@ -98,5 +103,6 @@ class CaseLinks:
         return "descending" if self._query.get("reverse") else "ascending"
 
     def sorting(self, column: str) -> str:
+        """This page, sorted by a column: downwards at first, and then the other way."""
         reverse = None if self.sorted(column) == "descending" else 1
         return self.changed(sort=column, reverse=reverse, start=None)

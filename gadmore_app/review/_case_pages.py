@@ -30,6 +30,7 @@ _HANDED_ROWS, _MAX_HANDED_ROWS, _MAX_HANDED_MEMBERS = 200, 500, 300
 
 
 def case_page(site: Site, query: QueryParams) -> Response:
+    """All that there is to know about the subject that the address names."""
     state = site.desk.state()
     subject = subject_of(site, state, query)
     case, values = _case(site, state, subject)

@@ -22,6 +22,7 @@ def labels(site: Site, _: QueryParams) -> Response:
 
 
 def model(site: Site, _: QueryParams) -> Response:
+    """It waits for the learner, so that the file has every verdict."""
     own = site.desk.learned_state().round
     if own.problem or own.labels.empty:
         raise HTTPException(

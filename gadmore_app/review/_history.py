@@ -9,6 +9,8 @@ _NAMED = 3  # nodes, of those that one action decided
 
 
 class Action(NamedTuple):
+    """A verdict, a note or an import, on one node or on many."""
+
     number: int
     made_at: str  # in the machine's time zone
     decision: str  # as in the store, `note` for none, or `imported` for several

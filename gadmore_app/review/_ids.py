@@ -17,6 +17,7 @@ class Ids:
         self._nodes: dict[str, int] = {}
 
     def names(self, nodes: Array) -> list[str]:
+        """The ids of these nodes as text."""
         names = self._book.names(nodes)
         self._nodes.update(zip(names, nodes.tolist(), strict=True))
         return names

@@ -72,6 +72,7 @@ def cases(site: Site, query: QueryParams) -> Response:
 
 
 def verdicts(site: Site, query: QueryParams) -> Response:
+    """The history, and the files to take away."""
     state = site.desk.state()
     history = state.ledger.history
     actions = np.unique(history["action"])[::-1]
@@ -115,6 +116,7 @@ def learned(site: Site, _: QueryParams) -> Response:
 
 
 def help_page(site: Site, _: QueryParams) -> Response:
+    """The keys, the audit, and the kinds of evidence that this export has."""
     state = site.desk.state()
     kinds = {*state.round.reasons.assessment.parts, LEARNED}
     return site.page("help.html", state, kinds=kinds)

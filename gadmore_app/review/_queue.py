@@ -52,6 +52,7 @@ class Queue:
         return "all" if query.get("q", "").strip() else next(iter(self.statuses))
 
     def nodes(self, state: State, query: QueryParams) -> Array:
+        """All that match, in the order that was asked for."""
         own, status = state.round, self.status(query)
         is_wanted = np.isin(np.arange(ANOMALOUS + 1), _STATUSES[status][1])[state.marks]
         if status == "alerted":

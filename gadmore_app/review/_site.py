@@ -43,12 +43,14 @@ class Paging(NamedTuple):
 
     @classmethod
     def of(cls, query: QueryParams, total: int, key: str = "start", size: int = 50) -> "Paging":
+        """The page that the address asks for, or the last one if there are fewer."""
         return cls(
             key, min(whole_number(query, key), max(total - 1, 0) // size * size), total, size
         )
 
     @property
     def shown(self) -> slice:
+        """The positions on this page."""
         return slice(self.start, min(self.start + self.size, self.total))
 
 
@@ -71,11 +73,13 @@ class Site:
             self.templates.get_template(name)
 
     def page(self, template: str, state: State, status: int = 200, **values: Any) -> HTMLResponse:
+        """Fill in a template."""
         return HTMLResponse(
             self.templates.get_template(template).render(values, state=state), status
         )
 
     def entries(self, state: State, nodes: Array) -> list[Entry]:
+        """These nodes as rows of a list, with their latest scores and reasons."""
         own = state.round
         facts = (nodes.tolist(), self.desk.ids.names(nodes), own.scores[nodes].tolist())
         statements = own.reasons.statements(np.asarray(nodes, np.int64))

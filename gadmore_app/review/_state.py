@@ -48,6 +48,7 @@ class Round:
 
     @property
     def rings(self) -> Rings:
+        """They keep their numbers from one round to the next."""
         return self.reasons.rings
 
     @classmethod
@@ -91,6 +92,8 @@ def _as_when_reviewed(assessment: Assessment, first: Assessment) -> Assessment:
 
 
 class Progress(NamedTuple):
+    """How far the review of this export has got."""
+
     reviewed: int
     found: int
     flagged_left: int
@@ -117,6 +120,7 @@ class State:
 
     @cached_property
     def is_learning(self) -> bool:
+        """Whether the round lags behind the verdicts."""
         return not self.ledger.labels.equals(self.round.labels)
 
     @cached_property
@@ -143,6 +147,7 @@ class State:
         return marks
 
     def is_open(self, nodes: Array | slice | int) -> Array:
+        """Whether each of these nodes has no verdict that holds."""
         return self.marks[nodes] <= FLAGGED
 
     def counts(self, nodes: Array) -> dict[str, int]:

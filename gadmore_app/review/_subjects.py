@@ -17,6 +17,8 @@ PARAMETERS = {"node": "id", "ring": "of", "case": "number"}
 
 
 class Subject(NamedTuple):
+    """The nodes that a page shows, and the groups that they are in."""
+
     page: str
     title: str
     members: Array  # the highest first
@@ -28,6 +30,7 @@ class Subject(NamedTuple):
 
     @property
     def query(self) -> dict[str, object]:
+        """The parameter of its address."""
         return {PARAMETERS[self.page]: self.case if self.page == "case" else self.name}
 
 

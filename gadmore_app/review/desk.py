@@ -77,6 +77,7 @@ class Desk:
         return action
 
     def undo(self, action: int) -> None:
+        """Set aside what `decide` did."""
         self._verdicts.undo(action)
         self._note_change()
 

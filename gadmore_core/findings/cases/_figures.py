@@ -22,6 +22,8 @@ _Compared = dict[str, tuple[Array, list[Array]]]
 
 
 class Figure(NamedTuple):
+    """One figure of a case, against its peers."""
+
     name: str
     own: str  # for a ring, that of its median member
     typical: str  # the median over the peers that have the figure
@@ -29,6 +31,8 @@ class Figure(NamedTuple):
 
 
 class Past(NamedTuple):
+    """A case's figures in one period, against those before it."""
+
     period: str
     rows: list[tuple[str, str, str]]  # a name, the figure in that period, and the one before
 

@@ -7,6 +7,8 @@ from gadmore_core.scoring.assessment import LEARNED
 
 
 class Entry(NamedTuple):
+    """What a page calls a kind of evidence, and how it explains it."""
+
     title: str
     meaning: str
 

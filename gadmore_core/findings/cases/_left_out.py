@@ -30,9 +30,11 @@ class LeftOut:
     nodes: dict[str, pa.ChunkedArray] = field(default_factory=dict)
 
     def of_events(self, events: Array) -> list[tuple[str, list[str | None]]]:
+        """Each column's name, with its cells for these events."""
         return [(name, cells.take(events).to_pylist()) for name, cells in self.events.items()]
 
     def of_node(self, node: int) -> list[tuple[str, str]]:
+        """The name and the text of each of a node's cells that is not empty."""
         cells = ((name, own[int(node)].as_py()) for name, own in self.nodes.items())
         return [(name, cell) for name, cell in cells if cell is not None]
 

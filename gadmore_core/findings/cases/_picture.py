@@ -20,6 +20,8 @@ _ARROW = 9
 
 
 class Box(NamedTuple):
+    """A party, or all those that there was no room for."""
+
     party: int | None
     sort: str  # node, value, unknown, more or dot
     centre: complex
@@ -37,6 +39,8 @@ _WHOLE_RING = Box(None, "disc", 0j, 2 * _DISC * (1 + 1j), "the ring", "", "", Tr
 
 
 class Line(NamedTuple):
+    """The events from one box to another."""
+
     path: str
     head: str  # the corners of its arrowhead, if it has a direction
     width: float
@@ -48,6 +52,8 @@ class Line(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """`corner` is its top left point."""
+
     corner: complex
     size: complex
     boxes: list[Box]

@@ -11,17 +11,23 @@ from gadmore_core.findings.cases._casebook import Casebook
 
 
 class Cell(NamedTuple):
+    """One value as text."""
+
     text: str
     sort: str  # node, value (a shared identifier), number, date or text
 
 
 class Heading(NamedTuple):
+    """A column's name, and the sort of its cells."""
+
     text: str
     sort: str
     sortable: bool = False
 
 
 class Rows(NamedTuple):
+    """A table of events."""
+
     headings: list[Heading]
     cells: list[tuple[Cell, ...]]  # for each event
     events: Array

@@ -31,18 +31,22 @@ class Parties:
         self._analysed, self._graph = analysed, analysed.graph
 
     def ties(self, events: Array) -> Ties:
+        """What these events tie together. An event from a node to itself ties nothing."""
         ends = self._graph.event_ends[:, events]
         source, target = np.where(ends == NOBODY, self._graph.num_nodes, ends)
         apart = source != target
         return Ties(source[apart], target[apart], events[apart])
 
     def events_of(self, party: int) -> Array:
+        """The events that a party takes part in."""
         return self._analysed.events_of([party] if party < self._graph.num_nodes else [])
 
     def sort(self, party: int) -> Sort:
+        """What a party is."""
         return "node" if party < self._graph.num_nodes else "unknown"
 
     def name(self, party: int) -> str:
+        """A party's id, or its value."""
         return str(self._graph.node_ids[party]) if party < self._graph.num_nodes else "unknown"
 
 

@@ -21,6 +21,8 @@ _STEPS = {
 
 
 class Bar(NamedTuple):
+    """The events of one stretch of time."""
+
     x: float
     # For each side of the axis: the height of all the bar's events, and that of the cited ones.
     heights: list[tuple[float, float]]
@@ -29,6 +31,8 @@ class Bar(NamedTuple):
 
 
 class Timeline(NamedTuple):
+    """Lengths are in the plot's own units, within `WIDTH` and `HEIGHT`."""
+
     bars: list[Bar]
     bar_width: float
     sides: list[str]  # above the axis and, where events have a direction, below it
