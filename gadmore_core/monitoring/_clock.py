@@ -1,13 +1,18 @@
 """How far the data has got. The window follows the events' own dates, and some dates are wrong."""
 
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
+from data_contracts.audit import Audit
+from data_contracts.errors import InvalidDataError
 from data_contracts.graph import Array, Graph
+from data_contracts.read_options import ReadOptions
 from data_contracts.records import DAY
 from gadmore_core.monitoring._history import History
+from gadmore_core.reading.cells import CellReader
 
 _LONGEST_PAUSE = 7  # days; after a longer one, the next dates may be mistakes
 _CONVINCING_DAYS = 3  # with rows on this many days, the data has really moved on
@@ -20,19 +25,22 @@ def dates_of(graph: Graph) -> Array | None:
     return column.values if column and column.kind == "date" else None
 
 
-def row_times(history: History, graph: Graph) -> Array:
-    """Each row's own date. A row that has none, or is no event, takes that of the row before.
-
-    In a table without dates, a row's time is when it came.
-    """
+def row_times(history: History, graph: Graph, options: ReadOptions) -> Array:
+    """Each row's own date, or else the latest one. Without any dates, it is when the row came."""
     if (dates := dates_of(graph)) is None:
         return np.nan_to_num(history.times, nan=time.time())
-    times, is_unread = history.times.copy(), np.isnan(history.times)
-    own = np.full(len(times), np.nan)
-    own[history.rows_of(graph)] = dates
-    by_part = pd.Series(own[is_unread]).groupby(history.parts[is_unread])
-    times[is_unread] = by_part.ffill().fillna(by_part.bfill()).fillna(latest(dates))
-    return times
+    times = np.full(len(history), np.nan)
+    times[history.rows_of(graph)] = dates
+    times = np.where(np.isnan(history.times), times, history.times)
+    assert graph.records.time is not None
+    name = graph.records.time.name.removeprefix("column " * (not history.sheet.has_header))
+    if np.isnan(times).any() and name in history.sheet.columns:
+        # A reversal, or the other side of a payment, is no event but has a date all the same.
+        with suppress(InvalidDataError):  # A row of totals may have a word there.
+            cells = CellReader(history.sheet, options, Audit()).column(name, as_date=True)
+            if cells and cells.kind == "date":
+                times = np.where(np.isnan(times), cells.values, times)
+    return np.nan_to_num(times, nan=latest(dates))
 
 
 def without_strays(times: Array) -> Array:
@@ -48,12 +56,15 @@ def without_strays(times: Array) -> Array:
 
 
 def latest(times: Array) -> float:
-    """The last of these times, unless only a day or two lie beyond a long pause."""
+    """The last of these times, unless only a day or two lie beyond a long pause.
+
+    Those days count too if they hold most of the times.
+    """
     times = times[~np.isnan(times)]
     days = np.sort(pd.unique(np.floor(times / DAY)))
     gaps = np.diff(days)
-    pause = max(_LONGEST_PAUSE, 2 * np.median(gaps)) if len(gaps) >= _CONVINCING_DAYS else None
-    stretches = np.split(days, np.flatnonzero(gaps > (pause or _LONGEST_PAUSE)) + 1)
+    usual = np.median(gaps) if len(gaps) >= _CONVINCING_DAYS else 1  # Some data is monthly.
+    stretches = np.split(days, np.flatnonzero(gaps > max(_LONGEST_PAUSE, 2 * usual)) + 1)
     while len(last := stretches.pop()) < _CONVINCING_DAYS and stretches:
         if np.mean(times >= last[0] * DAY) > 0.5:
             break

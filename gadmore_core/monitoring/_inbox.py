@@ -20,7 +20,8 @@ from gadmore_core.reading.sheets import Sheet, as_text
 
 _UNFINISHED = re.compile(r"(?i).*\.(tmp|temp|part|partial|filepart|crdownload|inprogress)")
 _OTHER_TABLES = re.compile(r"(?i)(.*[/._ -])?(nodes|labels)\.[^/]*")
-_OUTPUT_COLUMNS = {"case_id", "label", "score"}  # beside node_id, these mark a file that we wrote
+_ALERTS, _SCORES = {"node_id", "case_id", "reason"}, {"node_id", "rank", "reason"}
+_VERDICTS = {"node_id", "label", "date", "note"}
 _PATIENCE = 3600  # seconds for which a file that stops within a line may still be growing
 _SAMPLE = 1000
 
@@ -71,7 +72,8 @@ def check_not_watched(output: Path, folder: Path) -> None:
 
 def _is_own_output(sheet: Sheet) -> bool:
     """Whether a table holds alerts, scores or verdicts, as `-o` into the folder leaves there."""
-    return "node_id" in sheet.columns and not _OUTPUT_COLUMNS.isdisjoint(sheet.columns)
+    columns = set(sheet.columns)
+    return columns >= _ALERTS or columns >= _SCORES or columns <= _VERDICTS
 
 
 def _listed(folder: Path, passed_over: Collection[Path]) -> tuple[Path, list[str]]:

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from data_contracts.audit import Audit
-from data_contracts.errors import InvalidDataError
+from data_contracts.errors import InvalidDataError, InvalidSettingError
 from data_contracts.graph import Array, Graph
 from data_contracts.records import DAY
 from data_contracts.storage.cases import Alert
 from data_contracts.wording import counted, listed, quoted
 from gadmore_core.detector import Detector
 from gadmore_core.learning import positions_of
-from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
+from gadmore_core.methods.gadmore_plus import GadMorePlus
+from gadmore_core.methods.model_file import BUNDLED_WEIGHTS, load_model
 from gadmore_core.monitoring._alerts import Allowance, News, Past
 from gadmore_core.monitoring._clock import dates_of, days_added, latest
 from gadmore_core.monitoring._drift import Drift, column_changes
@@ -55,7 +56,10 @@ class Outcome:
 
     def problems(self) -> list[str]:
         """What the user should look into."""
-        return [f"{why}. The next run tries it again" for why in self.waiting] + self.warnings
+        problems = [f"{why}. The next run tries it again" for why in self.waiting]
+        if self.rows.too_old and not self.rows.new:
+            problems.append(f"the rows of {listed(self.files, 5)} are older than the window")
+        return problems + self.warnings
 
     def __str__(self) -> str:
         rows, text = self.rows, "There are no new rows."
@@ -103,7 +107,7 @@ class _Run:
         monitor, settings, outcome = self._monitor, self._settings, self._outcome
         kept = monitor.snapshot()
         model = (self._request.model or kept.model) if settings.model else None
-        detector, nodes = Detector.load(model or BUNDLED_WEIGHTS), self._node_table(kept.nodes)
+        detector, nodes = _detector(model or BUNDLED_WEIGHTS), self._node_table(kept.nodes)
         reader = WindowReader(kept.history, nodes, settings.reading, settings.window)
         window, refused = reader.widest(inbox.sheets)
         window = window or reader.unchanged()  # If this fails too, no new file was to blame.
@@ -190,6 +194,14 @@ class _Run:
             allowance = Allowance(daily, days_added(times, window.is_new), spent)
         past = Past(monitor.cases.members(), monitor.labels(graph), self._before.held)
         return News(detector.study(graph), is_new, past, now).alerts(allowance)
+
+
+def _detector(model: Path) -> Detector:
+    if not isinstance(method := load_model(model), GadMorePlus):
+        raise InvalidSettingError(
+            f"a {method.name} model cannot tell which evidence is new; give a gadmore-plus model"
+        )
+    return Detector(method)
 
 
 def _as_of(window: Window) -> str | None:

@@ -65,17 +65,17 @@ class WindowReader:
     def widest(self, files: Mapping[str, Sheet]) -> tuple[Window | None, dict[str, str]]:
         """The window with all the files that fit, if any do, and why each other one does not.
 
-        Files are tried together first, since one may settle what is ambiguous in another.
+        Files are tried together first, since one may settle what is ambiguous in another. If
+        that fails, each half is tried, which finds a bad file among many in a few readings.
         """
         taken: set[str] = set()
         window, refused = None, {}
 
         def add(names: Sequence[str]) -> None:
             nonlocal window
+            tried = {*taken, *names}
             try:
-                window = self._with(
-                    {name: files[name] for name in files if name in {*taken, *names}}
-                )
+                window = self._with({name: files[name] for name in files if name in tried})
                 taken.update(names)
             except InvalidDataError as error:
                 if len(names) == 1:
@@ -86,6 +86,7 @@ class WindowReader:
 
         if files:
             add(_usual_first(files))
+        # A file gets a second chance if others have been taken since it was refused.
         for name in [name for name, (_, company) in refused.items() if company < len(taken)]:
             add([name])
         return window, {name: why for name, (why, _) in refused.items() if name not in taken}
@@ -109,7 +110,7 @@ class WindowReader:
 
         # Only now are the rows' times known, which tell what is too old and what is corrected.
         is_repeat, times = original >= 0, np.empty(len(rows))
-        times[~is_repeat] = row_times(history, graph)
+        times[~is_repeat] = row_times(history, graph, self.options)
         times[is_repeat] = times[original[is_repeat]]
         is_old = is_new & ~is_repeat & (times < start)
         by_file = pd.Series(times[is_new]).groupby(rows.parts[is_new])

@@ -133,13 +133,18 @@ def test_a_file_that_is_overwritten_every_day_loses_no_earlier_day(watch, length
 
 
 def test_the_window_rolls_and_old_rows_never_come_back(watch):
-    for day in (9, 10, 11):  # Each export has everything so far.
-        watch.put(f"{day}.csv", days(ORDINARY, 0, day))
+    undone = ORDINARY[::20]
+    undone = undone.assign(amount=-undone["amount"], time=undone["time"] + pd.Timedelta(seconds=1))
+    rows = pd.concat([ORDINARY, undone]).sample(frac=1, random_state=0)
+    for day in (9, 10, 11):  # Each export has everything so far, in no order.
+        watch.put(f"{day}.csv", days(rows, 0, day))
         outcome = watch.run(window=5)
-    assert outcome.rows.new == len(days(ORDINARY, 11))
-    assert_holds(watch, days(ORDINARY, 6, 11))
+    assert outcome.rows.new == len(days(rows, 11)) and outcome.problems() == []
+    assert_holds(watch, days(rows, 6, 11))
     [kept] = watch.monitor.folder.glob("history/*/*")
-    assert len(pd.read_parquet(kept)) == len(days(ORDINARY, 6, 11))
+    assert len(pd.read_parquet(kept)) == len(days(rows, 6, 11))
+    watch.put("old.csv", days(rows, 2))
+    assert watch.run().problems() == ["the rows of old.csv are older than the window"]
 
 
 @pytest.mark.parametrize("ahead", [5, 20, 2000])
