@@ -18,7 +18,7 @@ from benchmarks.tables import percent, print_header, print_row
 from gadmore_core import Detector, read_graph
 
 _TOP = 100
-_BANKS = {"retail-bank": retail_bank, "second-bank": second_bank, "third-bank": third_bank}
+BANKS = {"retail-bank": retail_bank, "second-bank": second_bank, "third-bank": third_bank}
 _COLUMNS = (
     "Frauds in the top 100",
     "Flagged with no fraud, %",
@@ -39,7 +39,7 @@ def main() -> None:
         return detector.score(read_graph(*tables, **options))
 
     print_header("Export", *_COLUMNS)
-    for name in _BANKS:
+    for name in BANKS:
         by_seed = [list(_bank_figures(score, name, seed)) for seed in seeds]
         print_row(name, *(", ".join(column) for column in zip(*by_seed, strict=True)))
     print("\nAccount farms, AUPRC:", ", ".join(map(partial(_farms, score), seeds)))
@@ -47,7 +47,7 @@ def main() -> None:
 
 
 def _bank_figures(score: _Score, name: str, seed: int) -> Iterator[str]:
-    payments, accounts, truth = _BANKS[name](seed)
+    payments, accounts, truth = BANKS[name](seed)
     rng = np.random.default_rng(seed)
 
     def finds(*tables: pd.DataFrame) -> set[str]:
@@ -55,7 +55,7 @@ def _bank_figures(score: _Score, name: str, seed: int) -> Iterator[str]:
 
     found = finds(payments, accounts)
     yield str(len(found))
-    yield f"{100 * score(*_BANKS[name](seed, with_fraud=False)[:2])['flagged'].mean():.2f}"
+    yield f"{100 * score(*BANKS[name](seed, with_fraud=False)[:2])['flagged'].mean():.2f}"
     for changed in (
         (payments[rng.random(len(payments)) >= 0.01], accounts),
         (payments, accounts.assign(noise=rng.lognormal(size=len(accounts)))),

@@ -15,9 +15,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from benchmarks.blind.retail_bank import retail_bank
-from benchmarks.blind.second_bank import second_bank
-from benchmarks.blind.third_bank import third_bank
+from benchmarks.fraud import BANKS
 from benchmarks.measure import best_seconds
 from benchmarks.tables import print_header, print_row
 from data_contracts.storage.cases import Decision
@@ -26,7 +24,6 @@ from gadmore_core.monitoring import Monitor, MonitorSettings, Request, take_in
 
 _DAYS, _GRACE = 60, 2
 _TIMED_EVERY = 10  # days
-_BANKS = {"retail-bank": retail_bank, "second-bank": second_bank, "third-bank": third_bank}
 _COLUMNS = (
     "Accounts in time, %",
     "Schemes in time, %",
@@ -46,7 +43,7 @@ class Replay:
     """A bank's days before `first` come in one run, and each later day in a run of its own."""
 
     def __init__(self, name: str, arguments: argparse.Namespace, *, with_fraud: bool) -> None:
-        bank = _BANKS[name](arguments.seed, with_fraud=with_fraud)
+        bank = BANKS[name](arguments.seed, with_fraud=with_fraud)
         self._bank, self._arguments = bank, arguments
         self.frauds = set(bank.truth["node_id"])
         self.num_accounts = len(bank.accounts)
@@ -147,7 +144,7 @@ def _figures(replay: Replay, clean: Replay) -> Iterator[str]:
 def main() -> None:
     """Print one row for each bank."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("banks", nargs="*", default=list(_BANKS), metavar="BANK")
+    parser.add_argument("banks", nargs="*", default=list(BANKS), metavar="BANK")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--budget", type=float)
     parser.add_argument("--verdicts", action="store_true", help="review every alert on its day")

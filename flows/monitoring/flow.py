@@ -70,5 +70,5 @@ def monitor_folder(
     verdicts = absolute(labels, "labels") if labels else None
 
     with tracked_flow(EXPERIMENT, f"monitor {store.name}", {"monitor": store.name}) as run:
-        request = Request(folder=watched, changes=changes, labels=verdicts)
+        request = Request(folder=watched, changes=changes, labels=verdicts, passed_over=[home()])
         return tasks.deliver(store, tasks.take_in_files(store, request, run), copies, run)
