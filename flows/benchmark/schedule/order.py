@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 
@@ -29,4 +29,11 @@ def as_finished(trials: Mapping[str, Sequence[Callable[[], Any]]]) -> Iterator[t
     for method in trials:
         threading.Thread(target=wait_for, args=[method], daemon=True).start()
     for _ in keys:
-        yield finished.get()
+        yield _next_of(finished)
+
+
+def _next_of(queue: SimpleQueue[tuple[str, int]]) -> tuple[str, int]:
+    """Wait in short spells. Ctrl-C cannot end an endless wait once MLflow has imported Polars."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.2)

@@ -1,6 +1,7 @@
 """How trials are shared between processes, taken up and shown."""
 
 import multiprocessing
+import signal
 import threading
 from dataclasses import replace
 
@@ -56,6 +57,21 @@ def test_a_quick_method_is_taken_up_while_a_slow_one_still_runs():
     assert next(order) == ("quick", 0)
     release.set()
     assert list(order) == [("slow", 0), ("slow", 1)]
+
+
+def test_ctrl_c_ends_the_wait_even_if_a_library_has_system_calls_restarted():
+    release, ended = threading.Event(), []
+    order = as_finished({"slow": [lambda: ended.append(release.wait(5))]})
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)  # as Polars does
+    threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            next(order)
+        assert not ended
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        release.set()
 
 
 @pytest.mark.usefixtures("prefect_server", "mlflow_database")
