@@ -131,7 +131,7 @@ class Detector:
             raise InvalidSettingError(
                 f"the method {self._method.name} cannot score events; gadmore-plus can"
             )
-        evidence = event_evidence(examination.analysed, examination.assessment)
+        evidence = event_evidence(examination)
         return event_table(evidence, self._method.event_combiner, known)
 
     def evidence(self, graph: Any, *, values: bool = False) -> pd.DataFrame:

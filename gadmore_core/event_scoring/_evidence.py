@@ -13,10 +13,8 @@ from gadmore_core.event_scoring._parties import party_signals
 from gadmore_core.event_scoring._peers import peer_signals
 from gadmore_core.event_scoring._signals import EventSignal
 from gadmore_core.event_scoring._surges import surge_signals
-from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.findings._standings import Standings
+from gadmore_core.findings import Examination
 from gadmore_core.numerics.parallel import in_parallel
-from gadmore_core.scoring.assessment import Assessment
 
 
 @dataclass(frozen=True)
@@ -36,12 +34,13 @@ class EventEvidence:
         return inputs
 
 
-def event_evidence(analysed: AnalysedGraph, assessment: Assessment) -> EventEvidence:
-    """Measure each event, given the nodes' scores and evidence in `assessment`."""
+def event_evidence(examination: Examination) -> EventEvidence:
+    """Measure each event, given the nodes' scores and evidence."""
+    analysed, assessment = examination.analysed, examination.assessment
     assert assessment.evidence is not None
     export = Export(analysed.graph, analysed.roles[0])
     sources: list[Callable[[], Iterable[EventSignal]]] = [
-        partial(party_signals, export, Standings(analysed, assessment)),
+        partial(party_signals, export, examination.standings),
         partial(peer_signals, export),
     ]
     if histories := assessment.evidence.histories:

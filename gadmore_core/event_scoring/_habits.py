@@ -31,7 +31,8 @@ def habit_signals(export: Export, histories: Events, side: Side) -> Iterator[Eve
 
 
 def _unfamiliar(export: Export, departure: Departure, end: int, steps: Array) -> EventSignal:
-    column = departure.column
+    columns = export.records.other_edge_columns
+    column = next((own for own in columns if own.name == departure.column), None)
 
     def sentence(event: int) -> str:
         node, other = map(export.name, export.ends(event, end))

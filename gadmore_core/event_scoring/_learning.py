@@ -1,6 +1,7 @@
 """Learning from labelled events, as corrections to their zero-shot scores."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -59,9 +60,8 @@ class EventLesson:
 
     def explained(self, events: Array, reasons: list[str]) -> list[str]:
         """The full `reasons` of these events, after what the labels say of each."""
-        anomalies = np.flatnonzero(self._known.is_anomalous)
         return [
-            f"{self._sentence(event, anomalies)} {reason}".strip()
+            f"{self._sentence(event)} {reason}".strip()
             for event, reason in zip(events.tolist(), reasons, strict=True)
         ]
 
@@ -75,24 +75,34 @@ class EventLesson:
             positions[applies] = len(phrases)
             phrases.append(phrase)
 
-    def _sentence(self, event: int, anomalies: Array) -> str:
+    @cached_property
+    def _anomalies(self) -> list[tuple[Array, Array]]:
+        """For each end, the anomalous events in order of their node there, and those nodes."""
+        events = np.flatnonzero(self._known.is_anomalous)
+        nodes = self._export.graph.event_ends[:, events]
+        return [(events[own.argsort()], np.sort(own)) for own in nodes]
+
+    def _known_anomalies(self, event: int, end: int) -> Array:
+        """The anomalies of earlier rounds that have the same node at this end."""
+        (events, nodes), node = self._anomalies[end], self._export.ends(event)[end]
+        own = events[slice(*nodes.searchsorted([node, node + (node != NOBODY)]))]
+        return own[self._time[own] <= min(np.ceil(self._time[event]) - 1, 0)]
+
+    def _sentence(self, event: int) -> str:
         export = self._export
         if self._known.is_anomalous[event]:
             return "Was labelled as anomalous."
         if self._added[event] <= _RAISED:
             return ""
-        earlier = anomalies[self._time[anomalies] <= np.ceil(self._time[event]) - 1]
-        by_end = [
-            earlier[(end[earlier] == end[event]) & (end[event] != NOBODY)]
-            for end in export.graph.event_ends
-        ]
+        by_end = [self._known_anomalies(event, end) for end in (0, 1)]
         latest = [self._time[own].max(initial=-np.inf) for own in by_end]
         end = int(np.argmax(latest))
         if len(own := by_end[end]) == 0:
             return f"{_RESEMBLES.capitalize()}."
+        span = own[[self._time[own].argmin(), self._time[own].argmax()]]
         return (
             f"Its {export.records.end_nouns[end]}, {export.name(export.ends(event)[end])}, had "
-            f"{export.wording.count(len(own))} labelled as anomalous{export.wording.period(own)}."
+            f"{export.wording.count(len(own))} labelled as anomalous{export.wording.period(span)}."
         )
 
 

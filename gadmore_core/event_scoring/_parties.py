@@ -9,8 +9,7 @@ from data_contracts.graph import Array
 from gadmore_core.event_scoring._export import TYPICAL, Export
 from gadmore_core.event_scoring._signals import EventSignal
 from gadmore_core.evidence import Signal
-from gadmore_core.findings._rings import Rings
-from gadmore_core.findings._standings import Standings
+from gadmore_core.findings import Rings, Standings
 from gadmore_core.learning import levels
 from gadmore_core.scoring.assessment import Assessment
 

@@ -11,7 +11,7 @@ from gadmore_core.event_scoring._known import KnownEvents
 from gadmore_core.event_scoring._learning import EventLesson
 from gadmore_core.event_scoring._reasons import EventReasons
 from gadmore_core.event_scoring._weighing import event_scores, flag_line
-from gadmore_core.findings._reasons import NOTHING
+from gadmore_core.findings import NOTHING
 from gadmore_core.findings.ranking import ranked_scores
 from gadmore_core.numerics.parallel import both
 from gadmore_core.scoring import Combiner

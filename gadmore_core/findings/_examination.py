@@ -1,6 +1,7 @@
 """One graph as a method saw it, from which the tables that users get are made."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ from data_contracts.errors import InvalidSettingError
 from data_contracts.graph import Array
 from gadmore_core.evidence import EvidenceTable
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
-from gadmore_core.findings._table import findings_table, review_order_by_node
+from gadmore_core.findings._standings import Standings
+from gadmore_core.findings._table import findings_table
 from gadmore_core.scoring.assessment import Assessment
 
 
@@ -20,13 +22,17 @@ class Examination:
     analysed: AnalysedGraph
     assessment: Assessment
 
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.analysed, self.assessment)
+
     def scores(self, top: int | None = None) -> pd.DataFrame:
         """The table of scores. `top` flags that many nodes, in place of the usual rule."""
-        return findings_table(self.analysed, self.assessment, top)
+        return findings_table(self.standings, self.analysed.graph.node_ids, top)
 
     def review_order(self) -> Array:
         """That column of the table alone, in the order of the graph's nodes."""
-        return review_order_by_node(self.analysed, self.assessment)
+        return self.standings.by_node(self.standings.review_order)
 
     def evidence(self) -> pd.DataFrame:
         """The surprises that the scores were made of, as `evidence_frame` gives them."""

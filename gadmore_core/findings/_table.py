@@ -5,28 +5,24 @@ import pandas as pd
 import pyarrow as pa
 
 from data_contracts.graph import Array
-from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.findings._reasons import Reasons
 from gadmore_core.findings._standings import Standings
-from gadmore_core.scoring.assessment import Assessment, Learned
+from gadmore_core.scoring.assessment import Learned
 
 # Rows that get a full reason though they are not flagged. Below them, it only names the evidence.
 _EXPLAINED_ROWS = 1000
 
 
-def findings_table(
-    analysed: AnalysedGraph, assessment: Assessment, top: int | None
-) -> pd.DataFrame:
+def findings_table(standings: Standings, node_ids: pd.Index, top: int | None) -> pd.DataFrame:
     """One row for each node, most anomalous first, with its flag, ring and reason.
 
     Args:
-        analysed: The graph that was scored.
-        assessment: Its scores, their parts and their evidence.
+        standings: The scores, with their parts and their evidence.
+        node_ids: The ids of the graph's nodes.
         top: Flag this many nodes, in place of the usual rule.
     """
-    line, learned = assessment.flag_line, assessment.learned
-    standings = Standings(analysed, assessment)
     assessment, table, rings = standings.assessment, standings.table, standings.rings
+    line, learned = assessment.flag_line, assessment.learned
     order, num_nodes = standings.order, len(table)
     num_flagged = int((assessment.scores > line).sum()) if top is None else top
 
@@ -46,14 +42,8 @@ def findings_table(
         "review_order": standings.review_order,
         "reason": pa.array(phrases).take(positions[order]).to_pandas(),
     }
-    table["node_id"] = analysed.graph.node_ids.take(order)
+    table = table.assign(node_id=node_ids.take(order))
     return pd.concat([table.iloc[:, :3], pd.DataFrame(added), table.iloc[:, 3:]], axis=1)
-
-
-def review_order_by_node(analysed: AnalysedGraph, assessment: Assessment) -> Array:
-    """The table's `review_order`, without the cost of its reasons."""
-    standings = Standings(analysed, assessment)
-    return standings.by_node(standings.review_order)
 
 
 def _note_verdicts(phrases: list[str], positions: Array, learned: Learned) -> None:

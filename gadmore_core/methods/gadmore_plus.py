@@ -29,6 +29,7 @@ from gadmore_core.evidence import (
 )
 from gadmore_core.evidence.analysed_graph import AnalysedGraph
 from gadmore_core.features import Attributes, for_all_nodes, is_bag_of_words
+from gadmore_core.findings import Examination
 from gadmore_core.learning import KnownNodes, Lesson, Study
 from gadmore_core.methods.gadmore import GadMore, GadMoreSettings
 from gadmore_core.methods.interface import Method, PreparedGraph
@@ -185,7 +186,7 @@ class GadMorePlus(Method[GadMorePlusSettings]):
             task, _ = random_event_task(rng := next(seeds), WORLDS_FOR_EVENTS)
             if task.event_labels.any():  # Some attacks show only in attributes.
                 analysed = AnalysedGraph(task.graph)
-                evidence = event_evidence(analysed, self.assess(analysed))
+                evidence = event_evidence(Examination(analysed, self.assess(analysed)))
                 samples.append(event_sample(evidence, task.event_labels, rng))
         generator = torch.Generator().manual_seed(seed)
         self.event_combiner = event_combiner(self.settings.router, generator)

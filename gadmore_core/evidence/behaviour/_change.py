@@ -28,7 +28,7 @@ class Departure(NamedTuple):
     weighed_as: str
     surprise: Array  # for each event
     how: Callable[[int, Array], str]  # for a node and some of its places on the side
-    column: Column | None = None  # of a departure in a category
+    column: str | None = None  # the name of the category, if it is one that departs
 
 
 def change_measures(events: Events) -> Iterator[Measure]:
@@ -80,7 +80,7 @@ def unfamiliar_ways(events: Events, side: Side, *, with_hours: bool = True) -> I
         if column.kind == "category":
             surprise = unfamiliar(column.codes()[side.edge], len(column.levels))
             yield Departure(
-                f"new {column.name}", "new categories", surprise, _levels(column, side), column
+                f"new {column.name}", "new categories", surprise, _levels(column, side), column.name
             )
 
 

@@ -23,7 +23,9 @@ def test_every_file_type_holds_what_python_gives(gadmore, export):
         assert f"{expected['flagged'].sum()} of 307 events flagged" in printed.out
     pd.testing.assert_frame_equal(pd.read_parquet("e.parquet"), expected)
     assert pq.read_schema("e.parquet").metadata[b"format"] == b"gadmore.events"
-    pd.testing.assert_frame_equal(pd.read_excel("e.xlsx", dtype={"event_id": str}), expected)
+    pd.testing.assert_frame_equal(
+        pd.read_excel("e.xlsx", dtype={"event_id": str}, engine="openpyxl"), expected
+    )
     # In a text file, an id that a spreadsheet would run as a formula gains an apostrophe.
     guarded = expected.replace("=MULE()", "'=MULE()")
     pd.testing.assert_frame_equal(pd.read_csv("e.csv", dtype={"event_id": str}), guarded)

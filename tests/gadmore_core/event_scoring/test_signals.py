@@ -54,10 +54,21 @@ def test_a_value_is_judged_within_its_group():
     assert low[1] > 2 > 0.01 > low[0]
 
 
+def test_a_sentence_quotes_its_own_row_though_failed_rows_are_in_no_history():
+    rng, table = np.random.default_rng(0), payments()
+    table["status"] = rng.choice(["settled", "declined"], len(table), p=[0.7, 0.3])
+    table["channel"] = rng.choice(["card", "web", "cash"], len(table))
+    evidence = event_evidence(Detector.pretrained().examine(read_graph(table)))
+    (signal,) = (own for own in evidence.signals if own.weighed_as == "new categories")
+    for event, row in table.iterrows():
+        expected = f"Has channel {row['channel']}, which is unusual for {row['sender']!r}"
+        assert signal.sentence(event) == expected
+
+
 def test_the_table_of_factors_gives_the_sum_of_the_combiners_contributions():
     detector = Detector.pretrained()
     examination = detector.examine(read_graph(payments()))
-    inputs = event_evidence(examination.analysed, examination.assessment).inputs
+    inputs = event_evidence(examination).inputs
     combiner = detector._method.event_combiner
     scores = event_scores(combiner, inputs)
     assert scores.max() > 5
