@@ -56,10 +56,10 @@ def _just_under(limits: Array, large: _Large) -> Array:
 def _large(events: Events, side: Side, ascending: Array, num_amounts: int) -> _Large:
     assert events.records.amount is not None
     places = np.flatnonzero((side.amount >= ascending[0]) & (side.irregular > 0))
-    node = side.starts.searchsorted(places, "right") - 1
-    order = np.lexsort((side.amount[places], node))
-    places, comparable = places[order], side.amount[places[order]]
-    weight = side.irregular[places]
+    starts = places.searchsorted(side.starts)
+    node = np.arange(events.num_nodes).repeat(np.diff(starts))
+    places = places[_ascending_within(starts, side.amount[places])]
+    comparable, weight = side.amount[places], side.irregular[places]
     is_new = np.append(True, (np.diff(node) != 0) | (np.diff(comparable) != 0))[: len(node)]
     if events.are_dated:
         same = is_new.cumsum()
@@ -67,7 +67,6 @@ def _large(events: Events, side: Side, ascending: Array, num_amounts: int) -> _L
     else:  # Nothing tells rent from a split sum, so exact repeats count once.
         weight *= is_new
     rarity = -np.log((len(ascending) - ascending.searchsorted(comparable)) / num_amounts)
-    starts = np.append(0, np.bincount(node, minlength=events.num_nodes).cumsum())
     edge = side.edge[places]
     return _Large(starts, edge, events.records.amount.values[edge].astype(float), weight, rarity)
 
@@ -110,6 +109,17 @@ def _run(
         statistic=side.where_active(np.log1p(strength / 8)),
         min_spread=0.25,
     )
+
+
+@compiled()
+def _ascending_within(starts: Array, values: Array) -> Array:
+    """The stable order that sorts each node's values, far quicker than one sort by two keys."""
+    order = np.arange(len(values))
+    for node in range(len(starts) - 1):
+        first, end = starts[node], starts[node + 1]
+        if end - first > 1:
+            order[first:end] = first + np.argsort(values[first:end], kind="mergesort")
+    return order
 
 
 @compiled(error_model="numpy")
