@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from data_contracts.errors import GadmoreError, UserError
-from data_contracts.wording import printable
+from data_contracts.wording import listed, printable
 from gadmore_app.cli._benchmark import add_benchmark, add_study
 from gadmore_app.cli._evaluate import add_evaluate
 from gadmore_app.cli._monitor import add_monitor
@@ -24,7 +24,13 @@ _USER_MISTAKE, _FAILURE = 2, 1
 
 def run_command(argv: Sequence[str] | None) -> int:
     """Run the command that `argv` names, and return its exit status."""
-    arguments = _parser().parse_args(argv)
+    parser = _parser()
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:
+        # The shell turns a pattern without quotes into a list of files.
+        are_files = all(os.path.isfile(one) for one in unknown)  # noqa: PTH113 (it never raises)
+        advice = "; to read several files as one table, give their folder or a pattern in quotes"
+        parser.error(f"unrecognized arguments: {listed(unknown, 5)}{advice * are_files}")
     bypass_proxy_on_loopback()
     # Like Ctrl-C, so that the private Prefect server is stopped on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -59,3 +59,9 @@ def test_the_file_behind_standard_input_is_not_overwritten(tmp_path):
         result = subprocess.run(command, stdin=file, capture_output=True, text=True, cwd=ROOT)
     assert result.returncode == 2
     assert "is an input" in result.stderr
+
+
+def test_a_pattern_that_the_shell_expanded_gets_advice(gadmore, write, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        gadmore("score", write("a.csv", ""), write("b.csv", ""))
+    assert "a pattern in quotes" in capsys.readouterr().err
