@@ -16,10 +16,10 @@ Workload: TypeAlias = dict[tuple[str, int], float]  # seconds, by method and see
 _TRAINING_SECONDS = {
     "tam": 850,
     "gat": 500,
-    "ia-ggad": 500,
+    "ia-ggad": 550,
     "gadmore": 350,
     "gadmore-plus": 350,
-    "unprompt": 250,
+    "unprompt": 300,
     "anomalydae": 150,
     "anomalygfm": 150,
     "arc-10shot": 100,
