@@ -5,12 +5,14 @@ import os
 import shutil
 import time
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import httpx
 from filelock import FileLock
+from socksio import SOCKSError
 
 from data_contracts.errors import DatasetUnavailableError
 from data_contracts.storage.atomic import atomic_file, remove_abandoned_writes
@@ -26,12 +28,13 @@ class Patience:
     timeout_seconds: float = 30  # to connect, and between two pieces of the file
     attempts: int = 3
     first_wait_seconds: float = 1  # doubles after each failure
+    longest_wait_seconds: float = 120  # A server that asks for more is not tried again.
 
 
 class _FetchError(Exception):
-    def __init__(self, reason: str, *, may_pass: bool = False) -> None:
+    def __init__(self, reason: str, *, may_pass: bool = False, retry_after: float = 0) -> None:
         super().__init__(reason)
-        self.may_pass = may_pass
+        self.may_pass, self.retry_after = may_pass, retry_after
 
 
 def download(file: RemoteFile, folder: Path, patience: Patience | None = None) -> Path:
@@ -88,8 +91,11 @@ def _fetch_with_retries(file: RemoteFile, location: str, path: Path, patience: P
         except _FetchError as error:
             if not error.may_pass or attempt == patience.attempts:
                 raise
-            log.info("Retrying %s: %s", file.name, error)
-            time.sleep(patience.first_wait_seconds * 2 ** (attempt - 1))
+            if error.retry_after > patience.longest_wait_seconds:
+                raise _FetchError(f"{error}, and asks to wait {error.retry_after:.0f} s") from None
+            wait = max(error.retry_after, patience.first_wait_seconds * 2 ** (attempt - 1))
+            log.info("Retrying %s in %.0f s: %s", file.name, wait, error)
+            time.sleep(wait)
 
 
 def _fetch(file: RemoteFile, location: str, path: Path, timeout_seconds: float) -> None:
@@ -109,11 +115,16 @@ def _fetch(file: RemoteFile, location: str, path: Path, timeout_seconds: float) 
 
 def _stream(url: str, destination: Path, description: str, timeout_seconds: float) -> None:
     try:
-        with httpx.stream("GET", url, timeout=timeout_seconds, follow_redirects=True) as response:
+        client = httpx.Client(timeout=timeout_seconds, follow_redirects=True)
+    except (ValueError, httpx.InvalidURL):
+        raise _FetchError("HTTP_PROXY, HTTPS_PROXY or ALL_PROXY names no usable proxy") from None
+    try:
+        with client, client.stream("GET", url) as response:
             if not response.is_success:
                 raise _FetchError(
                     f"the server answered {response.status_code} {response.reason_phrase}",
                     may_pass=response.is_server_error or response.status_code in _WORTH_RETRYING,
+                    retry_after=_seconds_to_wait(response.headers.get("Retry-After", "")),
                 )
             size = int(response.headers.get("Content-Length", 0)) or None
             with destination.open("wb") as out, progress_bar(description) as advance:
@@ -122,5 +133,17 @@ def _stream(url: str, destination: Path, description: str, timeout_seconds: floa
                     advance(response.num_bytes_downloaded, size)
     except httpx.RequestError as error:
         raise _FetchError(f"{type(error).__name__} ({error})", may_pass=True) from error
+    except SOCKSError as error:  # httpx passes these on as they are.
+        raise _FetchError(f"the SOCKS proxy failed ({error})", may_pass=True) from error
     except httpx.InvalidURL as error:
         raise _FetchError("that is not a valid address") from error
+
+
+def _seconds_to_wait(retry_after: str) -> float:
+    """The header holds seconds or a date. Anything else counts as no wait."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return mktime_tz(date) - time.time() if (date := parsedate_tz(retry_after)) else 0
+    except (ValueError, OverflowError):
+        return 0

@@ -1,5 +1,8 @@
 import base64
+import socket
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -24,6 +27,7 @@ class ScriptedHandler(BaseHTTPRequestHandler):
             self.server.finished.wait(30)
             return
         self.send_response(action if isinstance(action, int) else 200)
+        self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/moved")
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
@@ -38,6 +42,7 @@ def server(monkeypatch):
     monkeypatch.delenv("GADMORE_DATA_MIRROR")
     with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedHandler) as server:
         server.script, server.requests, server.finished = [], [], threading.Event()
+        server.retry_after = ""
         server.address = f"127.0.0.1:{server.server_port}"
         server.file = RemoteFile(f"http://{server.address}/data/graph.mat", BLOB_ID)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -81,6 +86,41 @@ def test_lasting_trouble_is_explained_and_leaves_no_file(server, home, trouble, 
         download(server.file, home, HASTY)
     assert len(server.requests) == attempts
     assert files_in(home) == []
+
+
+@pytest.mark.parametrize(("header", "wait"), [("7", 7), ("a date", 60), ("soon", 0), ("-5", 0)])
+def test_it_waits_as_long_as_the_server_asks(server, home, monkeypatch, header, wait):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.script = [429, 200]
+    server.retry_after = header.replace("a date", formatdate(time.time() + 60, usegmt=True))
+    assert download(server.file, home, HASTY).read_bytes() == CONTENT
+    assert waits == [pytest.approx(wait, rel=0.2)]
+
+
+def test_a_server_that_asks_for_an_hour_is_left_alone(server, home):
+    server.script, server.retry_after = [503, 200], "3600"
+    with pytest.raises(DatasetUnavailableError, match="asks to wait 3600 s"):
+        download(server.file, home, HASTY)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("socks5", "SOCKS proxy"), ("socks4", "ALL_PROXY")])
+def test_a_socks_proxy_that_does_not_work_is_explained(server, home, monkeypatch, scheme, cause):
+    def answer_with_nonsense():
+        with proxy.accept()[0] as connection:
+            connection.recv(100)
+            connection.sendall(b"nonsense")
+
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        if scheme == "socks5":
+            threading.Thread(target=answer_with_nonsense, daemon=True).start()
+        for name in ("no_proxy", "http_proxy"):
+            monkeypatch.setenv(name, "")
+        monkeypatch.setenv("all_proxy", f"{scheme}://me:secret@127.0.0.1:{proxy.getsockname()[1]}")
+        with pytest.raises(DatasetUnavailableError, match=cause) as caught:
+            download(server.file, home, Patience(timeout_seconds=5, attempts=1))
+    assert "secret" not in str(caught.value)
 
 
 def test_a_refused_connection_is_explained(home, monkeypatch):
