@@ -1,6 +1,8 @@
 """The check that a Dask cluster's workers can do this flow's work, made before any is sent."""
 
 import socket
+import tempfile
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,6 +23,9 @@ def check_workers(client: Any, prefect_api: str) -> None:
     try:
         client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         theirs = client.run(surroundings)
+        # An equal path proves nothing, since a worker creates its home if none is mounted there.
+        with tempfile.NamedTemporaryFile(dir=home(), prefix=".shared-") as probe:
+            shares_home = client.run(Path.exists, Path(probe.name))
     except TimeoutError:
         raise UnavailableError(f"no Dask worker joined within {_WAIT_SECONDS} s") from None
     except ImportError as error:
@@ -28,6 +33,11 @@ def check_workers(client: Any, prefect_api: str) -> None:
     for worker, found in theirs.items():
         if problem := mismatch(surroundings(), found, prefect_api):
             raise UnavailableError(f"the Dask worker {worker} {problem}")
+        if not shares_home.get(worker, True):  # One that has left since gets no work.
+            raise UnavailableError(
+                f"the Dask worker {worker} does not see the flow's files in {home()}; mount the "
+                "same folder there on every machine"
+            )
     log.info("Sending the work to %d Dask workers", len(theirs))
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import dask
 import pandas as pd
@@ -15,7 +16,7 @@ from pandas.testing import assert_frame_equal
 from data_contracts.errors import UserError
 from flows.batch.flow import score_graphs
 from flows.benchmark.flow import full_benchmark
-from flows.cluster import SCHEDULER_VARIABLE, mismatch
+from flows.cluster import SCHEDULER_VARIABLE, check_workers, mismatch
 from flows.study.flow import run_study
 from tests.support import EXAMPLE, mlflow_runs, wait_for
 
@@ -96,6 +97,24 @@ def test_workers_with_another_home_are_refused(cluster, monkeypatch):
     monkeypatch.setenv(SCHEDULER_VARIABLE, cluster[0].scheduler.address)
     with pytest.raises(UserError, match="as GADMORE_HOME, and the flow has"):
         full_benchmark(*REQUEST)
+
+
+def test_a_worker_with_a_private_folder_at_the_homes_path_is_refused(cluster, on_cluster):
+    (client, home), aside = cluster, cluster[1].with_name("aside")
+
+    def run_without_the_mount(*arguments):
+        home.rename(aside)
+        try:
+            return client.run(*arguments)
+        finally:
+            shutil.rmtree(home, ignore_errors=True)
+            aside.rename(home)
+
+    on_cluster()
+    check_workers(client, "")
+    unmounted = SimpleNamespace(wait_for_workers=client.wait_for_workers, run=run_without_the_mount)
+    with pytest.raises(UserError, match="does not see the flow's files"):
+        check_workers(unmounted, "")
 
 
 @pytest.mark.parametrize(
