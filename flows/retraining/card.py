@@ -1,5 +1,6 @@
 """A version's model card: what it learned from, how it did, and what it is for."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -73,6 +74,12 @@ def bundled_card() -> str:
             f"Trained without labels on: {listed(SOURCE_SHAPES)}",
         ],
     )
+
+
+def with_decision(card: str, decision: str) -> str:
+    """The same card under a new headline, which replaces that of an earlier decision."""
+    rest = re.sub(r"\A\*\*(Promoted|Rejected|Rolled back|Restored): .*\n\n", "", card)
+    return f"**{decision}**\n\n{rest}"
 
 
 def _card(headline: str, body: str, facts: Sequence[str]) -> str:

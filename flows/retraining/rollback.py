@@ -6,6 +6,7 @@ from data_contracts.errors import UserError
 from data_contracts.wording import listed
 from flows.home import lock_file
 from flows.retraining.bundled import bundled_version, has_bundled
+from flows.retraining.card import with_decision
 from flows.retraining.decision import BUNDLED_TAG, DECISION_TAG, REPLACED_TAG, WEIGHTS_TAG
 from flows.retraining.request import BUNDLED
 from flows.scoring.models import open_detector
@@ -26,8 +27,8 @@ def roll_back(name: str, to: int | str | None = None) -> int:
             raise UserError(f"{name} has no {missing}; {_advice(registry)}")
         open_detector(version.uri)  # never put in service what does not load
         if champion and champion.number != version.number:
-            _mark(registry, champion, "rolled back")
-        _mark(registry, version, "restored")
+            _mark(registry, champion, "rolled back", f"version {version.number} took its place")
+        _mark(registry, version, "restored", "a rollback made it the champion")
         version.make_champion()
     return version.number
 
@@ -61,10 +62,11 @@ def _advice(registry: Registry) -> str:
     return f"give --to one of {listed(choices, 30)}" if choices else "gadmore retrain makes one"
 
 
-def _mark(registry: Registry, version: Version, decision: str) -> None:
+def _mark(registry: Registry, version: Version, decision: str, reason: str) -> None:
     """On the registered model too, which still remembers when the version has been deleted."""
     registry.set_tag(_key(_weights(version)), decision)
-    version.annotate({DECISION_TAG: decision})
+    card = with_decision(version.card, f"{decision.capitalize()}: {reason}.")
+    version.annotate({DECISION_TAG: decision}, card)
 
 
 def _weights(version: Version) -> str:

@@ -20,6 +20,7 @@ class Version:
     name: str
     number: int
     tags: Mapping[str, str]
+    card: str
 
     @property
     def uri(self) -> str:
@@ -86,4 +87,4 @@ class Registry:
 
 
 def _version(stored: ModelVersion) -> Version:
-    return Version(stored.name, int(stored.version), stored.tags)
+    return Version(stored.name, int(stored.version), stored.tags, stored.description or "")

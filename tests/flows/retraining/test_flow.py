@@ -61,6 +61,9 @@ def test_a_better_model_is_promoted_a_worse_one_is_not_and_a_rollback_holds(caps
     assert worse["auroc/champion/mean"] == better["auroc/candidate/mean"]
 
     assert rollback() == 0 and champion() == 1
+    restored, left, _ = (one.card for one in Registry("gadmore-paper").versions())
+    assert restored.startswith("**Restored") and left.startswith("**Rolled back: version 1 took")
+    assert "Promoted" not in restored + left and "AUROC, this version" in left
     assert "rolled back" in retrain(**PAPER, seed=best).reason
     assert (champion(), len(Registry("gadmore-paper").versions())) == (1, 3)
     assert [rollback(), rollback("--to", "7")] == [2, 2]
