@@ -34,18 +34,21 @@ def code_version() -> dict[str, str]:
     return versions | {"commit": commit} if commit else versions
 
 
-def requirement() -> str:
-    """What installs this code again. On an index, the bare name may be another package."""
-    origin = _origin()
-    if "vcs_info" in origin:
-        return f"gadmore @ git+{origin['url']}@{origin['vcs_info']['commit_id']}"
-    return f"gadmore @ {origin['url']}" if origin else f"gadmore=={metadata.version('gadmore')}"
+def package_files() -> dict[str, Path]:
+    """Every file of gadmore's packages, by its name in a wheel."""
+    found = sorted(path for name in _PACKAGES for path in (_ROOT / name).rglob("[!.]*"))
+    return {
+        path.relative_to(_ROOT).as_posix(): path
+        for path in found
+        if path.is_file() and path.parent.name != "__pycache__"
+    }
 
 
 def _source_digest() -> str:
     digest = hashlib.sha256()
-    for path in sorted(path for name in _PACKAGES for path in (_ROOT / name).rglob("*.py")):
-        digest.update(path.relative_to(_ROOT).as_posix().encode() + b"\0" + path.read_bytes())
+    for name, path in package_files().items():
+        if path.suffix == ".py":
+            digest.update(name.encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]
 
 

@@ -13,10 +13,10 @@ from mlflow.store.artifact.utils.models import get_model_name_and_version
 from data_contracts.errors import UserError
 from data_contracts.read_options import ReadOptions
 from flows.addresses import without_credentials
-from flows.code_version import requirement
 from flows.mlflow_address import tracking_uri
 from flows.tracking._run import Run
 from flows.tracking._store import ask, cause_of
+from flows.tracking._wheel import pinned_requirements, write_wheel
 from gadmore_core.serving import INPUTS
 
 _LOADER = Path(__file__).with_name("gadmore_pyfunc.py")
@@ -70,8 +70,9 @@ def log_model(run: Run, weights: Path, card: str) -> str:
             code_paths=[str(_LOADER)],
             data_path=str(weights),
             mlflow_model=Model.from_dict(description),
-            pip_requirements=[requirement()],
+            pip_requirements=pinned_requirements(),
         )
+        write_wheel(folder)
         (folder / "model-card.md").write_text(card, encoding="utf-8")
         ask(lambda store: store.log_artifacts(run.id, str(folder), _FOLDER))
     return f"runs:/{run.id}/{_FOLDER}"

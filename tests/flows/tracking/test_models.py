@@ -1,6 +1,9 @@
 """A logged model, as MLflow loads it and as MLflow's own scoring server answers for it."""
 
 import json
+import subprocess
+import sys
+from importlib import metadata
 
 import pandas as pd
 import pytest
@@ -12,7 +15,7 @@ from pandas.testing import assert_frame_equal
 from flows.tracking import log_model, start_run
 from gadmore_core import Detector, read_graph
 from gadmore_core.methods.model_file import BUNDLED_WEIGHTS
-from tests.support import planted_graph
+from tests.support import ROOT, planted_graph
 
 EDGES = [{"payer": a, "payee": b} for a, b in ("ab", "bc", "cd", "da", "ac")]
 NODES = {"id": list("abcd"), "age": [30, 31, 32, 90], "size": [5, 1, 2, 3]}
@@ -71,3 +74,15 @@ def test_the_documented_requests_score_as_python_does(model):
     scores = model.predict({"x": graph.x, "edge_index": graph.edge_index})
     assert_frame_equal(scores, detector.score(graph))
     assert "nodes" in model.metadata.get_input_schema().input_names()
+
+
+def test_its_requirements_are_pinned_and_install_gadmore_without_the_checkout(folder, tmp_path):
+    wheel, *pins = (folder / "requirements.txt").read_text().split()
+    assert f"torch=={metadata.version('torch').partition('+')[0]}" in pins
+    assert all("==" in pin for pin in pins)
+    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", tmp_path / "site", wheel], cwd=folder, check=True)
+    for name in ("gadmore_core/serving.py", BUNDLED_WEIGHTS.relative_to(ROOT)):
+        assert (tmp_path / "site" / name).read_bytes() == (ROOT / name).read_bytes()
+    [installed] = metadata.distributions(path=[str(tmp_path / "site")])
+    assert installed.requires == metadata.requires("gadmore")
