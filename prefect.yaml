@@ -25,7 +25,9 @@ definitions:
 
 deployments:
   - name: full-benchmark
-    description: Train on a suite's source graphs, and evaluate zero-shot on its targets.
+    description: >-
+      Train on a suite's source graphs, and evaluate zero-shot on its targets. The defaults
+      download the paper's graphs and can take hours. For a first try, choose the suite demo.
     entrypoint: flows.benchmark.flow.full_benchmark
     parameters:
       suite: paper
@@ -45,16 +47,6 @@ deployments:
   - name: score
     description: Score a graph, or every graph in a folder, with the champion.
     entrypoint: flows.batch.flow.score_graphs
-    work_pool: *work_pool
-
-  - name: monitor
-    description: Take in the new files in a folder, and log the alerts that are new.
-    entrypoint: flows.monitoring.flow.monitor_folder
-    # Without the parameters folder and name, it watches the folder inbox in the home.
-    schedules:
-      - cron: "0 6 * * *"
-        timezone: UTC
-        slug: daily
     work_pool: *work_pool
 
   - name: monitor

@@ -20,6 +20,7 @@ from data_contracts.storage.atomic import write_text
 from flows.addresses import without_credentials
 from flows.benchmark.run_folder import SUMMARY_FILE
 from flows.cluster import SCHEDULER_VARIABLE, check_workers
+from flows.mlflow_address import pages_address
 from flows.tracking import Run, start_run
 
 # Prefect's own cache pickles results and does not notice a changed file; `flows.cache` does.
@@ -49,10 +50,16 @@ def tracked_flow(experiment: str, name: str, tags: dict[str, str]) -> Iterator[R
 
 def publish_summary(run: Run, key: str, markdown: str) -> None:
     """In the run's folder, at the top of its page in MLflow, and as a Prefect artifact."""
-    write_text(run.folder / SUMMARY_FILE, markdown)
+    write_text(run.folder / SUMMARY_FILE, _with_whole_links(markdown))
     run.log_file(run.folder / SUMMARY_FILE)
     run.describe(markdown)
-    create_markdown_artifact(markdown, key=key)
+    linked = f"[This run in MLflow]({run.link()})\n\n{markdown}"
+    create_markdown_artifact(_with_whole_links(linked), key=key)
+
+
+def _with_whole_links(markdown: str) -> str:
+    """Make the links of `Run.link` work outside MLflow's pages."""
+    return markdown.replace("](#/", f"]({pages_address()}/#/")
 
 
 @contextmanager

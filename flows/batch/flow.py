@@ -12,6 +12,7 @@ from data_contracts.errors import InvalidDataError, UnavailableError, UserError,
 from data_contracts.wording import counted, listed
 from flows.batch import tasks
 from flows.batch.outputs import deliver, mark_stale, output_folder
+from flows.forms import JsonObject, OptionalText, Text, run_name
 from flows.home import home
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options, graphs_at
@@ -21,14 +22,14 @@ from flows.tasks import fan_out, tracked_flow
 EXPERIMENT = "gadmore-score"
 
 
-@flow(name="gadmore", flow_run_name="score {path}", persist_result=False)
+@flow(name="gadmore", flow_run_name=run_name("score {path}"), persist_result=False)
 def score_graphs(
-    path: str,
-    nodes: str | None = None,
-    model: str | None = None,
-    output: str | None = None,
+    path: Text,
+    nodes: OptionalText = None,
+    model: OptionalText = None,
+    output: OptionalText = None,
     top: Annotated[int, Field(ge=0)] | None = None,
-    options: dict[str, Any] | None = None,
+    options: JsonObject = None,
 ) -> Path:
     """Score a graph, or every graph in a folder, and log the scores and the reports.
 

@@ -68,16 +68,12 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
     with parent.child(files.name, {}) as run:
         run.log_params({"model": job.model.name, "path": files.path})
         start = perf_counter()
-        try:
-            digest = hashlib.sha256("".join(files.digests()).encode()).hexdigest()
-            run.log_graphs(GraphUse(files.name, digest, str(files.path), "scoring"))
-            graph = files.read(job.options)
-            with gpu_turn():
-                examination = Detector.load(job.model.weights).examine(graph)
-                scores = examination.scores(job.top)
-        except Exception as error:
-            run.describe(f"**Failed**: {as_text(error)}")
-            raise
+        digest = hashlib.sha256("".join(files.digests()).encode()).hexdigest()
+        run.log_graphs(GraphUse(files.name, digest, str(files.path), "scoring"))
+        graph = files.read(job.options)
+        with gpu_turn():
+            examination = Detector.load(job.model.weights).examine(graph)
+            scores = examination.scores(job.top)
 
         table, page = result_files(parent.folder, files.name)
         write_ranking(table, scores)
@@ -92,9 +88,9 @@ def score(files: GraphFiles, job: Job, parent: Run) -> dict[str, Any]:
             "rings": scores["group_id"].nunique(),
         }
         run.log_metrics(counts | {"seconds/score": perf_counter() - start})
-        run.describe(_top_rows(scores))
+        run.describe(f"[The report]({run.link(page)})\n\n{_top_rows(scores)}")
     log.info("%s: %d of %d nodes flagged", files.name, counts["flagged"], counts["nodes"])
-    return {"graph": files.name, **counts}
+    return {"graph": files.name, "report": run.link(page), **counts}
 
 
 @task(**UNCACHED)
@@ -109,10 +105,12 @@ def report(
         sections += ["**Failed**", "\n".join(causes)]
     if scored:
         counts = pd.DataFrame(scored)
+        reports = counts.pop("report").map("[report]({})".format).to_numpy()
         run.log_table("graphs", counts)
         counts = counts.set_index("graph")
         totals |= counts.sum().to_dict()
-        sections += ["**Scored**", markdown_table(counts.map("{:,}".format).rename(as_text))]
+        cells = counts.map("{:,}".format).rename(as_text).assign(report=reports)
+        sections += ["**Scored**", markdown_table(cells, text_columns=1)]
     run.log_metrics(totals)
     publish_summary(run, "scores", "\n\n".join(sections) + "\n")
 

@@ -1,29 +1,30 @@
 """The Prefect flow `gadmore`."""
 
 from pathlib import Path
-from typing import Any
 
 from prefect import flow
 
 from flows.benchmark import tasks
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
 from flows.benchmark.runner import parent_run, run_trials
+from flows.forms import JsonObject, Methods, SuiteOrFolder, run_name
 
 EXPERIMENT = "gadmore-benchmark"
 
 
-@flow(name="gadmore", flow_run_name="{suite} benchmark", persist_result=False)
+@flow(name="gadmore", flow_run_name=run_name("{suite} benchmark"), persist_result=False)
 def full_benchmark(
-    suite: str = DEFAULT_SUITE,
-    methods: str | list[str] = ALL_METHODS,
+    suite: SuiteOrFolder = DEFAULT_SUITE,
+    methods: Methods = ALL_METHODS,
     seeds: int = DEFAULT_SEEDS,
-    settings: dict[str, Any] | None = None,
+    settings: JsonObject = None,
 ) -> Path:
     """Train on a suite's source graphs, and evaluate zero-shot on its targets.
 
     Args:
         suite: paper, extended, demo, real, or the absolute path of a folder of labelled graphs.
-        methods: Names separated by commas, or all.
+            All but demo download graphs. The defaults can take hours, so try demo first.
+        methods: all, or names separated by commas. The list offers every name.
         seeds: How many seeds to run, counted from 0.
         settings: Changes to the defaults, such as {"gadmore.training.epochs": 20}.
 

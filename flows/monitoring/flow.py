@@ -1,11 +1,12 @@
 """The Prefect flow behind `gadmore/monitor`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from prefect import flow
 from pydantic import Field
 
 from data_contracts.errors import UserError
+from flows.forms import JsonObject, OptionalText, Text, run_name
 from flows.home import cases_folder, home, writable_folder
 from flows.monitoring import tasks
 from flows.progress import log
@@ -18,17 +19,17 @@ EXPERIMENT = "gadmore-monitor"
 INBOX = "inbox"  # the folder in the home that is watched by default, and that monitor's name
 
 
-@flow(name="gadmore", flow_run_name="monitor {name}", persist_result=False)
+@flow(name="gadmore", flow_run_name=run_name("monitor {name}"), persist_result=False)
 def monitor_folder(
-    folder: str | None = None,
-    name: str = INBOX,
-    nodes: str | None = None,
-    model: str | None = None,
-    labels: str | None = None,
-    output: str | None = None,
+    folder: OptionalText = None,
+    name: Text = INBOX,
+    nodes: OptionalText = None,
+    model: OptionalText = None,
+    labels: OptionalText = None,
+    output: OptionalText = None,
     window: Annotated[int, Field(ge=1)] | None = None,
     budget: Annotated[float, Field(ge=0, le=100)] | None = None,
-    options: dict[str, Any] | None = None,
+    options: JsonObject = None,
 ) -> int:
     """Take in the new files in a folder, and log the alerts that are new.
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from filelock import FileLock
 from prefect import flow, get_run_logger
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from data_contracts.errors import InvalidSettingError
 from flows import cache
@@ -16,6 +16,8 @@ from flows.benchmark import tasks as shared
 from flows.benchmark.plan import DEFAULT_SUITE, Plan
 from flows.benchmark.records import Trial, ValidGraph
 from flows.benchmark.runner import source_graph
+from flows.datasets.suites import SUITES
+from flows.forms import JsonObject, OptionalText, Text, one_of, run_name
 from flows.home import lock_file
 from flows.progress import log
 from flows.retraining import tasks
@@ -47,23 +49,24 @@ class _Inputs:
     monitors: Sequence[str]
 
 
-@flow(name="gadmore", flow_run_name="retrain {method}", persist_result=False)
+@flow(name="gadmore", flow_run_name=run_name("retrain {method}"), persist_result=False)
 def retrain(
-    method: str = DEFAULT_METHOD,
-    suite: str = DEFAULT_SUITE,
-    training: str | None = None,
-    validation: str | None = None,
+    method: Annotated[str, WithJsonSchema(one_of(REGISTERED_NAMES))] = DEFAULT_METHOD,
+    suite: Annotated[str, WithJsonSchema(one_of(SUITES))] = DEFAULT_SUITE,
+    training: OptionalText = None,
+    validation: OptionalText = None,
     seed: Annotated[int, Field(ge=0)] = 0,
-    settings: dict[str, Any] | None = None,
-    options: dict[str, Any] | None = None,
+    settings: JsonObject = None,
+    options: JsonObject = None,
     force: bool = False,
-    monitors: list[str] | None = None,
+    monitors: list[Text] | None = None,
 ) -> Decision:
     """Train a detector, register it, and make it the champion unless it is worse.
 
     Args:
         method: gadmore-plus, registered as gadmore, or gadmore, registered as gadmore-paper.
-        suite: The suite whose source graphs to train on: paper, or demo for a quick trial.
+        suite: The suite whose source graphs to train on. paper downloads four graphs and takes
+            minutes. demo is offline and takes seconds.
         training: A further graph, or a folder of them, with any labels to learn from. The default
             is graphs/training in the home.
         validation: A labelled graph or a folder of them. The default is graphs/validation in

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import pandas as pd
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
@@ -21,10 +22,11 @@ from mlflow.utils.mlflow_tags import (
     MLFLOW_SOURCE_TYPE,
 )
 
-from data_contracts.errors import UnavailableError
+from data_contracts.errors import GadmoreError, UnavailableError
 from flows.addresses import is_web_address
 from flows.code_version import code_version
 from flows.home import home, room_at_home
+from flows.reports.markdown import as_text
 from flows.tracking._abandoned import (
     OWNER_TAG,
     AbandonedError,
@@ -36,6 +38,7 @@ from flows.tracking._store import ask, open_experiment
 
 _MAX_DIGEST_LENGTH = 36
 _MAX_NOTE_LENGTH = 8000
+_MAX_CAUSE_LENGTH = 1000
 
 
 class GraphUse(NamedTuple):
@@ -59,6 +62,11 @@ class Run:
     def folder(self) -> Path:
         """For its files in the home."""
         return home() / "runs" / self.id
+
+    def link(self, file: Path | None = None) -> str:
+        """Its address within MLflow's pages, or that of a file that it has logged."""
+        page = f"#/experiments/{self.experiment_id}/runs/{self.id}"
+        return f"{page}/artifacts/{quote(_servable_name(file))}" if file else page
 
     def child(self, name: str, tags: Mapping[str, str]) -> AbstractContextManager["Run"]:
         return _running(
@@ -86,9 +94,8 @@ class Run:
         ask(lambda store: store.log_inputs(self.id, [_as_input(*graph) for graph in graphs]))
 
     def log_file(self, path: Path, folder: str | None = None) -> None:
-        """MLflow cannot serve a file with # or % in its name, so each of those becomes _."""
         with tempfile.TemporaryDirectory() as scratch:
-            if (name := re.sub("[#%]", "_", path.name)) != path.name:
+            if (name := _servable_name(path)) != path.name:
                 path = Path(shutil.copy(path, Path(scratch, name)))
             ask(lambda store: store.log_artifact(self.id, str(path), folder))
 
@@ -108,6 +115,11 @@ class Run:
         while len(text := "\n\n**".join(sections)) > _MAX_NOTE_LENGTH and len(sections) > 2:
             del sections[-2]  # the last holds the notes, and the artifacts hold everything
         self.set_tag(MLFLOW_RUN_NOTE, text[:_MAX_NOTE_LENGTH])
+
+
+def _servable_name(path: Path) -> str:
+    """MLflow cannot serve a file with # or % in its name, so each of those becomes _."""
+    return re.sub("[#%]", "_", path.name)
 
 
 def _as_input(name: str, digest: str, origin: str | None, context: str) -> DatasetInput:
@@ -145,12 +157,22 @@ def _running(experiment_id: str, name: str, tags: dict[str, str]) -> Iterator[Ru
     run_id = ask(
         lambda store: store.create_run(experiment_id, tags=tags, run_name=name)
     ).info.run_id
+    run = Run(experiment_id, run_id, tags)
     try:
-        yield Run(experiment_id, run_id, tags)
+        yield run
     except BaseException as error:
         failed = isinstance(error, Exception) and not isinstance(error, AbandonedError)
         status = "FAILED" if failed else "KILLED"
         with suppress(UnavailableError):  # which must not hide the first error
             ask(lambda store: store.set_terminated(run_id, status))
+            if failed:
+                _record_failure(run, error)
         raise
     ask(lambda store: store.set_terminated(run_id, "FINISHED"))
+
+
+def _record_failure(run: Run, error: BaseException) -> None:
+    """Put the cause at the top of the run's page, above any summary that is there."""
+    cause = str(error) if isinstance(error, GadmoreError) else f"{type(error).__name__}: {error}"
+    summary = ask(lambda store: store.get_run(run.id)).data.tags.get(MLFLOW_RUN_NOTE, "")
+    run.describe(f"**Failed**: {as_text(cause[:_MAX_CAUSE_LENGTH])}\n\n{summary}")

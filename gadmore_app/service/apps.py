@@ -11,14 +11,17 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from gadmore_app.service.retries import retried_while_busy
+
 
 def prefect_app() -> ASGIApp:
-    return same_origin_only(resolve_name("prefect.server.api.server:create_app")(final=True))
+    app = resolve_name("prefect.server.api.server:create_app")(final=True)
+    return same_origin_only(retried_while_busy(app))
 
 
 def mlflow_app() -> ASGIApp:
     """`mlflow server --app-name gadmore` finds this by its entry point."""
-    return same_origin_only(resolve_name("mlflow.server.fastapi_app:create_fastapi_app")())
+    return same_origin_only(resolve_name("gadmore_app.service.mlflow_server:create_app")())
 
 
 def same_origin_only(app: ASGIApp) -> ASGIApp:

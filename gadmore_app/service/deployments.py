@@ -28,6 +28,12 @@ def deploy(file: Path, env: dict[str, str]) -> None:
     found = _post(f"{api}/deployments/filter", {})
     current = {one["id"] for one in found if datetime.fromisoformat(one["updated"]) >= start}
     with local_client() as client:
+        for one in found:
+            if one["id"] in current and one["entrypoint"].startswith("flows."):
+                # Prefect's own schema lets a misspelt parameter through, and the run then crashes.
+                schema = one["parameter_openapi_schema"] | {"additionalProperties": False}
+                url = f"{api}/deployments/{one['id']}"
+                client.patch(url, json={"parameter_openapi_schema": schema}).raise_for_status()
         for dropped in set(json.loads(record.read_bytes()) if record.exists() else ()) - current:
             client.delete(f"{api}/deployments/{dropped}")
     write_text(record, json.dumps(sorted(current)))

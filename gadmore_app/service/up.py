@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from data_contracts.errors import UserError
 from flows.addresses import is_web_address, without_credentials
 from flows.home import home, lock_file, room_at_home
-from flows.mlflow_address import artifact_root, tracking_uri
+from flows.mlflow_address import PAGES_VARIABLE, artifact_root, tracking_uri
 from flows.retraining.request import default_folder
 from gadmore_app.proxies import check_proxy, uses_proxy
 from gadmore_app.service import children
@@ -76,10 +76,11 @@ def _start(service: Service, stack: ExitStack) -> list[Process]:
             stack.callback(end_abandoned_runs)
             server = ["mlflow", "server", "--app-name", "gadmore", "--workers", 1]
             store = {
+                "MLFLOW_ARTIFACTS_DESTINATION": artifact_root(),
                 "MLFLOW_BACKEND_STORE_URI": tracking_uri(),  # it may hold a password
                 "MLFLOW_DEFAULT_ARTIFACT_ROOT": artifact_root(),
                 "MLFLOW_ENABLE_AI_GATEWAY": "false",
-                "MLFLOW_SERVE_ARTIFACTS": "false",
+                "MLFLOW_SERVE_ARTIFACTS": "true",
                 "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
             }
             arguments = [*server, "--host", HOST, "--port", service.mlflow_port]
@@ -107,7 +108,11 @@ def _prefect_environment(service: Service) -> dict[str, str]:
     if mirror := os.environ.get("GADMORE_DATA_MIRROR"):  # runs start in other folders
         is_path = not (is_web_address(mirror) or mirror.startswith("file:"))
         env["GADMORE_DATA_MIRROR"] = str(Path(mirror).expanduser().resolve()) if is_path else mirror
-    ours = {"GADMORE_HOME": str(home()), "PREFECT_UI_API_URL": "/api"}
+    ours = {
+        "GADMORE_HOME": str(home()),
+        "PREFECT_UI_API_URL": "/api",
+        PAGES_VARIABLE: service.mlflow_url,
+    }
     return env | ours | prefect_environment(service.prefect_port)
 
 

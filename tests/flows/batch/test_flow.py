@@ -40,14 +40,16 @@ def test_a_folder_is_scored_past_a_bad_file_and_again_without_its_own_output(hom
     assert sorted(path.suffix for path in logged.iterdir()) == [".csv", ".html", ".json"]
     page = MarkdownIt().render(parent.data.tags["mlflow.note.content"])
     assert "a ![x](y) &lt;img&gt; | `z`.npz" in page and "<img" not in page
+    assert f"/runs/{children[2].info.run_id}/artifacts/graph.npz.report.html" in page
 
     (folder / AWKWARD).unlink()
     assert len(list(score_graphs(**request).rglob("*.scores.csv"))) == 2
 
 
 def test_a_single_file_is_scored_with_the_node_table_beside_it(tmp_path):
+    """The newlines are those that a run form leaves."""
     shutil.copy(EXAMPLE[1], tmp_path / "march.nodes.csv")
-    folder = score_graphs(shutil.copy(EXAMPLE[0], str(tmp_path / "march.csv")))
+    folder = score_graphs(shutil.copy(EXAMPLE[0], str(tmp_path / "march.csv")) + "\n", model="\n")
     expected = Detector.pretrained().score(read_graph(*EXAMPLE))["score"].to_numpy()
     assert pd.read_csv(folder / "march.csv.scores.csv")["score"].to_numpy() == pytest.approx(
         expected
@@ -138,3 +140,5 @@ def test_a_run_that_stops_marks_the_graphs_that_it_did_not_reach(tmp_path, write
 def test_a_mistake_is_refused(changes, message):
     with pytest.raises(UserError, match=message):
         score_graphs(**{"path": str(EXAMPLE[0].parent)} | changes)
+    if changes != {"path": "examples"}:  # That is refused before MLflow is opened.
+        assert message in mlflow_runs(tracking_uri())[0].data.tags["mlflow.note.content"]

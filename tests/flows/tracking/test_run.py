@@ -15,13 +15,18 @@ def test_runs_end_as_their_work_did_in_an_awkwardly_named_home(tmp_path, monkeyp
         (home / "note.txt").write_text("kept")
         parent.log_file(home / "note.txt")
         with pytest.raises(ValueError), parent.child("failing", {}) as failing:
-            raise ValueError
+            failing.describe("So far")
+            raise ValueError("no <b>")
         with pytest.raises(KeyboardInterrupt), parent.child("stopped", {}) as stopped:
             raise KeyboardInterrupt
 
     client = MlflowClient(tracking_uri())
     statuses = [client.get_run(run.id).info.status for run in (parent, failing, stopped)]
     assert statuses == ["FINISHED", "FAILED", "KILLED"]
+    notes = [
+        client.get_run(run.id).data.tags.get("mlflow.note.content") for run in (failing, stopped)
+    ]
+    assert notes == ["**Failed**: ValueError: no &#60;b&#62;\n\nSo far", None]
     assert (home / "mlflow.db").exists()
     assert (home / "artifacts" / parent.id / "artifacts" / "note.txt").read_text() == "kept"
     assert list(tmp_path.iterdir()) == [home]

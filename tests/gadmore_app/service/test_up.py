@@ -1,8 +1,13 @@
 """`gadmore up`, and all that a team does with it, on real servers on loopback."""
 
+import json
 import shutil
 import socket
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -12,6 +17,7 @@ import psutil
 import pytest
 import yaml
 from mlflow import MlflowClient
+from mlflow.artifacts import download_artifacts
 from pandas.testing import assert_frame_equal
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -64,7 +70,7 @@ def service(tmp_path_factory, proxy):
 
 def scheduled_run(service, name, parameters):
     """Give a deployment a schedule that fires once, and wait until that run has completed."""
-    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/{name}").json()
+    deployment = deployment_of(service, name)
     url = f"{service.api}/deployments/{deployment['id']}"
     start = datetime.now(UTC) + timedelta(seconds=8)
     schedule = {
@@ -122,6 +128,48 @@ def test_it_deploys_four_flows_and_schedules_retraining_and_monitoring(service):
     for server in (service.mlflow, service.prefect):
         page = httpx.get(server, headers={"Accept": "text/html"}, follow_redirects=True)
         assert "<html" in page.text
+
+
+def deployment_of(service, name):
+    return httpx.get(f"{service.api}/deployments/name/gadmore/{name}").json()
+
+
+def submit(service, name, /, **request):
+    url = f"{service.api}/deployments/{deployment_of(service, name)['id']}/create_flow_run"
+    return httpx.post(url, json=request, timeout=60)
+
+
+def test_the_run_forms_offer_choices_and_have_a_box_for_every_parameter(service):
+    forms = {
+        name: deployment_of(service, name)["parameter_openapi_schema"]["properties"]
+        for name in ("full-benchmark", "retrain", "score", "monitor")
+    }
+    benchmark = forms["full-benchmark"]
+    assert "demo" in benchmark["suite"]["anyOf"][0]["enum"]
+    assert "gcn" in benchmark["methods"]["anyOf"][1]["items"]["enum"]
+    assert "download" in benchmark["suite"]["description"]
+    assert forms["retrain"]["method"]["enum"] == ["gadmore-plus", "gadmore"]
+    assert '"object"' not in json.dumps(forms)  # Prefect draws no box for that type.
+
+
+def test_a_misspelt_parameter_is_refused_on_submission(service):
+    answer = submit(service, "monitor", parameters={"budgt": 1})
+    assert answer.is_client_error and "'budgt' was unexpected" in answer.text
+
+
+def test_a_run_that_is_submitted_while_the_database_is_busy_is_accepted(service):
+    later = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2999-01-01T00:00:00Z"}}
+    log = service.home / "logs" / "prefect.log"
+    with (
+        ThreadPoolExecutor(1) as pool,
+        closing(sqlite3.connect(service.home / "prefect" / "prefect.db", timeout=60)) as writer,
+    ):
+        writer.execute("BEGIN IMMEDIATE")
+        answer = pool.submit(submit, service, "monitor", name="patient", state=later)
+        wait_for(lambda: answer.done() or "/create_flow_run" in log.read_text())
+    assert answer.result().status_code == 201
+    runs = httpx.post(f"{service.api}/flow_runs/filter").json()
+    assert [run["name"] for run in runs].count("patient") == 1
 
 
 def test_it_listens_on_loopback_alone(service):
@@ -182,13 +230,24 @@ def test_a_taken_port_is_named(home, flag):
 
 
 def test_a_schedule_fires_and_registers_a_model_with_a_card_and_no_pickle(champion):
-    assert champion.run["auto_scheduled"]
+    assert champion.run["auto_scheduled"] and champion.run["name"] == "retrain gadmore-plus"
     assert "ships with gadmore" in champion.first.description
-    assert "Rejected" in champion.version.description
+    assert champion.version.description.startswith("**Restored")
     assert "generated-papers" in champion.version.description
     files = {path.suffix for path in champion.folder.rglob("*") if path.is_file()}
-    assert files == {"", ".yaml", ".txt", ".md", ".py", ".safetensors"}
+    assert files == {"", ".yaml", ".txt", ".md", ".py", ".safetensors", ".whl"}
     assert "signature:" in (champion.folder / "MLmodel").read_text()
+
+
+def test_a_client_gets_a_model_from_the_server_and_needs_no_disk_in_common(service, champion):
+    run = MlflowClient(service.mlflow).get_run(champion.version.run_id)
+    assert run.info.artifact_uri == f"mlflow-artifacts:/{run.info.run_id}/artifacts"
+    copy = download_artifacts(
+        champion.version.source, dst_path=service.work, tracking_uri=service.mlflow
+    )
+    weights = "data/model.safetensors"
+    assert Path(copy) != champion.folder
+    assert Path(copy, weights).read_bytes() == (champion.folder / weights).read_bytes()
 
 
 def test_the_command_line_scores_with_the_champion_as_python_does(service, champion):
@@ -239,6 +298,11 @@ def test_the_score_deployment_uses_the_champion_and_fails_for_a_bad_file(service
     statuses = [runs[name].info.status for name in (f"score {folder}", "broken.npz", "march.csv")]
     assert statuses == ["FAILED", "FAILED", "FINISHED"]
     assert runs["march.csv"].data.params["model"] == "models:/gadmore/2"
+    summary = httpx.get(f"{service.api}/artifacts/scores/latest").json()["data"]
+    parent, child = (runs[name].info for name in (f"score {folder}", "march.csv"))
+    pages = f"{service.mlflow}/#/experiments/{parent.experiment_id}/runs"
+    assert f"({pages}/{parent.run_id})" in summary
+    assert f"({pages}/{child.run_id}/artifacts/march.csv.report.html)" in summary
     [logged] = service.home.glob("artifacts/*/artifacts/march.csv.scores.csv")
     expected = champion.detector.score(read_graph(EXAMPLE[0]))["score"]
     assert pd.read_csv(logged)["score"].to_numpy() == pytest.approx(expected.to_numpy())
@@ -258,14 +322,12 @@ def test_a_schedule_runs_the_monitor_and_its_alerts_reach_mlflow(service):
 
 
 def test_sigterm_stops_every_child_and_ends_the_run_in_progress(service):
-    deployment = httpx.get(f"{service.api}/deployments/name/gadmore/full-benchmark").json()
     endless = {
-        "suite": "demo",
+        "suite": "demo\n",
         "methods": "gadmore",
         "settings": {"gadmore.training.epochs": 99999},
     }
-    url = f"{service.api}/deployments/{deployment['id']}/create_flow_run"
-    httpx.post(url, json={"parameters": endless}).raise_for_status()
+    submit(service, "full-benchmark", name="my-trial", parameters=endless).raise_for_status()
     wait_for(lambda: "gadmore seed 0" in [run.info.run_name for run in mlflow_runs(service.mlflow)])
 
     children = psutil.Process(service.process.pid).children(recursive=True)
@@ -289,7 +351,7 @@ def test_a_restart_finds_that_run_ended_and_drops_the_deployments_that_left_the_
         runs = httpx.post(f"{service.api}/flow_runs/filter").json()
         assert len(mlflow_runs(service.mlflow)) >= 2
     assert [one["name"] for one in deployments] == ["full-benchmark"]
-    assert [run["state_type"] for run in runs if run["name"] == "demo benchmark"] == ["CRASHED"]
+    assert [run["state_type"] for run in runs if run["name"] == "my-trial"] == ["CRASHED"]
 
 
 def test_nothing_that_was_done_with_the_service_went_through_the_proxy(service, champion, proxy):
