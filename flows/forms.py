@@ -1,9 +1,8 @@
-"""The flows' parameters and run names, as Prefect's run form needs them."""
+"""The flows' parameters, as Prefect's run form needs them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Annotated, Any
 
-from prefect.context import FlowRunContext
 from pydantic import AfterValidator, WithJsonSchema
 
 from flows.datasets.suites import SUITES
@@ -31,20 +30,3 @@ Methods = Annotated[
     str | list[str],
     _tabs(text={"type": "string"}, list={"type": "array", "items": one_of(METHODS)}),
 ]
-
-
-def run_name(template: str) -> Callable[[], str]:
-    """Name a run after its parameters, unless somebody requested it and so has seen its name.
-
-    The form suggests a random name, and nothing tells that from one that was typed.
-    """
-
-    def name() -> str:
-        context = FlowRunContext.get()
-        assert context and context.flow_run
-        run = context.flow_run
-        if run.deployment_id and not run.auto_scheduled:
-            return run.name
-        return template.format(**context.parameters or {})
-
-    return name

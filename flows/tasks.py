@@ -1,4 +1,4 @@
-"""What the flows' tasks share: their options, and where they run."""
+"""What the flows and their tasks share: their options, their names, and where they run."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar
 from prefect import Task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.context import FlowRunContext
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 from prefect.runtime import flow_run
@@ -101,3 +102,20 @@ def send_last_reports() -> None:
     """Prefect sends events and log lines in the background, and the rest only as Python exits."""
     for sender in (APILogWorker, EventsWorker):
         sender.drain_all(timeout=10)
+
+
+def run_name(template: str) -> Callable[[], str]:
+    """Name a run after its parameters, unless somebody requested it and so has seen its name.
+
+    The form suggests a random name, and nothing tells that from one that was typed.
+    """
+
+    def name() -> str:
+        context = FlowRunContext.get()
+        assert context and context.flow_run
+        run = context.flow_run
+        if run.deployment_id and not run.auto_scheduled:
+            return run.name
+        return template.format(**context.parameters or {})
+
+    return name

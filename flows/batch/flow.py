@@ -12,12 +12,12 @@ from data_contracts.errors import InvalidDataError, UnavailableError, UserError,
 from data_contracts.wording import counted, listed
 from flows.batch import tasks
 from flows.batch.outputs import deliver, mark_stale, output_folder
-from flows.forms import JsonObject, OptionalText, Text, run_name
+from flows.forms import JsonObject, OptionalText, Text
 from flows.home import home
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options, graphs_at
 from flows.scoring.models import MLFLOW_SCHEMES
-from flows.tasks import fan_out, tracked_flow
+from flows.tasks import fan_out, run_name, tracked_flow
 
 EXPERIMENT = "gadmore-score"
 

@@ -7,7 +7,8 @@ from prefect import flow
 from flows.benchmark import tasks
 from flows.benchmark.plan import ALL_METHODS, DEFAULT_SEEDS, DEFAULT_SUITE, make_plan
 from flows.benchmark.runner import parent_run, run_trials
-from flows.forms import JsonObject, Methods, SuiteOrFolder, run_name
+from flows.forms import JsonObject, Methods, SuiteOrFolder
+from flows.tasks import run_name
 
 EXPERIMENT = "gadmore-benchmark"
 

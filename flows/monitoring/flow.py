@@ -6,13 +6,13 @@ from prefect import flow
 from pydantic import Field
 
 from data_contracts.errors import UserError
-from flows.forms import JsonObject, OptionalText, Text, run_name
+from flows.forms import JsonObject, OptionalText, Text
 from flows.home import cases_folder, home, writable_folder
 from flows.monitoring import tasks
 from flows.progress import log
 from flows.scoring.folders import absolute, checked_options
 from flows.scoring.models import MLFLOW_SCHEMES
-from flows.tasks import tracked_flow
+from flows.tasks import run_name, tracked_flow
 from gadmore_core.monitoring import Request
 
 EXPERIMENT = "gadmore-monitor"

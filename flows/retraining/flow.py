@@ -17,7 +17,7 @@ from flows.benchmark.plan import DEFAULT_SUITE, Plan
 from flows.benchmark.records import Trial, ValidGraph
 from flows.benchmark.runner import source_graph
 from flows.datasets.suites import SUITES
-from flows.forms import JsonObject, OptionalText, Text, one_of, run_name
+from flows.forms import JsonObject, OptionalText, Text, one_of
 from flows.home import lock_file
 from flows.progress import log
 from flows.retraining import tasks
@@ -33,7 +33,7 @@ from flows.retraining.request import (
 from flows.retraining.validation import shape_of, why_unfit
 from flows.retraining.verdicts import Split, existing_monitor, split_of, split_of_monitor
 from flows.scoring.folders import GraphFiles, absolute, checked_options, graphs_at
-from flows.tasks import publish_summary, tracked_flow
+from flows.tasks import publish_summary, run_name, tracked_flow
 from flows.tracking import GraphUse, Registry, Run, Version
 from gadmore_core.methods.registry import DEFAULT_METHOD
 

@@ -21,7 +21,7 @@ def prefect_app() -> ASGIApp:
 
 def mlflow_app() -> ASGIApp:
     """`mlflow server --app-name gadmore` finds this by its entry point."""
-    return same_origin_only(resolve_name("gadmore_app.service.mlflow_server:create_app")())
+    return same_origin_only(resolve_name("flows.tracking.server:create_app")())
 
 
 def same_origin_only(app: ASGIApp) -> ASGIApp:
