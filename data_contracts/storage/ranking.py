@@ -19,6 +19,7 @@ RANKING_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx")
 
 _IDS = ("node_id", "event_id", "source", "target")
 _MAX_WORKBOOK_ROWS = 1_048_575
+_MAX_DICTIONARY = 50_000
 _ROWS_PER_PART, _PARTS_AT_ONCE = 8192, 16
 
 
@@ -57,10 +58,14 @@ def _write_parquet(path: Path, table: "pa.Table", stored_as: Format) -> None:
 
     table = table.replace_schema_metadata({**(table.schema.metadata or {}), **stored_as.stamp})
     coded = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
+    # Each group of rows repeats its dictionary, which for a million ids takes longer than the rows.
+    small = [
+        name for name in coded if len(table[name].combine_chunks().dictionary) <= _MAX_DICTIONARY
+    ]
     # Without Arrow's own schema in the file, a dictionary is read back as a plain column. The stamp
     # would be left out with it.
     with pq.ParquetWriter(
-        path, table.schema, use_dictionary=coded + _text_of(table), store_schema=not coded
+        path, table.schema, use_dictionary=small + _text_of(table), store_schema=not coded
     ) as file:
         file.write_table(table)
         file.add_key_value_metadata(stored_as.stamp)

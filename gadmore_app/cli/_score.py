@@ -1,7 +1,6 @@
 """`gadmore score`."""
 
 import argparse
-from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -158,16 +157,14 @@ def _score(arguments: argparse.Namespace) -> None:
 
     with step("Scoring"):
         from flows.scoring.models import name_of, open_detector
-        from gadmore_core.numerics.parallel import both
 
         detector = open_detector(arguments.model)
         if labels is not None:
             detector = detector.adapt(graph, labels)
         examination = detector.examine(graph)
-        scores, event_scores = both(
-            partial(examination.scores, arguments.top),
-            partial(detector.event_table, examination, known_events) if events else lambda: None,
-        )
+        if events:  # First, since its peak of memory would otherwise lie on top of the next table.
+            event_scores = detector.event_table(examination, known_events)
+        scores = examination.scores(arguments.top)
     if evidence:
         with step("Writing the evidence"), writing(evidence):
             write_ranking(evidence, examination.evidence(), EVIDENCE)
