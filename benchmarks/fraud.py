@@ -10,15 +10,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from benchmarks.blind.__main__ import BANKS
 from benchmarks.blind.account_farms import account_farms
-from benchmarks.blind.retail_bank import retail_bank
-from benchmarks.blind.second_bank import second_bank
-from benchmarks.blind.third_bank import third_bank
 from benchmarks.tables import percent, print_header, print_row
 from gadmore_core import Detector, read_graph
 
 _TOP = 100
-BANKS = {"retail-bank": retail_bank, "second-bank": second_bank, "third-bank": third_bank}
 _COLUMNS = (
     "Frauds in the top 100",
     "Flagged with no fraud, %",

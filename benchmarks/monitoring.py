@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from benchmarks.fraud import BANKS
+from benchmarks.blind.__main__ import BANKS
 from benchmarks.measure import best_seconds
 from benchmarks.tables import print_header, print_row
 from data_contracts.storage.cases import Decision

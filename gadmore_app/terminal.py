@@ -1,5 +1,6 @@
 """Reports on standard output."""
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from gadmore_core.learning import KnownNodes
 
 _TOP_ROWS, _TOP_EVENTS, _NEXT_REVIEWS = 10, 5, 5
+_NUMBERS = ("Rank", "Score", "Ring", "Case")
 
 
 def print_markdown(text: str) -> None:
@@ -39,13 +41,13 @@ def print_audit(audit: Audit) -> None:
 def print_top_rows(scores: "pd.DataFrame") -> None:
     """Print the head of a table of scores, and how many nodes and rings were flagged."""
     top = scores.head(_TOP_ROWS)
-    numbers = [Column(name, justify="right") for name in ("Rank", "Score", "Ring")]
-    node, reason = Column("Node", overflow="fold"), Column("Reason", overflow="fold")
-    table = Table(numbers[0], node, *numbers[1:], reason, box=None, pad_edge=False)
-    for row, ring in zip(top.itertuples(), top["group_id"].fillna(0), strict=True):
-        cells = (str(row.rank), str(row.node_id), f"{row.score:.1f}", str(ring or ""), row.reason)
-        table.add_row(*(Text(printable(cell)) for cell in cells))
-    _print_table(table)
+    _print_rows(
+        ("Rank", "Node", "Score", "Ring", "Reason"),
+        (
+            (row.rank, row.node_id, f"{row.score:.1f}", ring or "", row.reason)
+            for row, ring in zip(top.itertuples(), top["group_id"].fillna(0), strict=True)
+        ),
+    )
     rings = counted(scores["group_id"].nunique(), "ring")
     print(f"{scores['flagged'].sum():,} of {counted(len(scores), 'node')} flagged; {rings}.")
     if "known_nodes" in scores:
@@ -55,26 +57,22 @@ def print_top_rows(scores: "pd.DataFrame") -> None:
 
 def print_alerts(alerts: "pd.DataFrame") -> None:
     """Print a monitor's alerts, if there are any."""
-    case, score = (Column(name, justify="right") for name in ("Case", "Score"))
-    node, reason = Column("Node", overflow="fold"), Column("Reason", overflow="fold")
-    table = Table(case, node, "Status", score, reason, box=None, pad_edge=False)
-    for row in alerts.itertuples():
-        cells = (str(row.case_id), row.node_id, row.status, f"{row.score:.1f}", row.reason)
-        table.add_row(*(Text(printable(cell)) for cell in cells))
-    if len(alerts):
-        _print_table(table)
+    rows = [
+        (row.case_id, row.node_id, row.status, f"{row.score:.1f}", row.reason)
+        for row in alerts.itertuples()
+    ]
+    if rows:
+        _print_rows(("Case", "Node", "Status", "Score", "Reason"), rows)
 
 
 def print_top_events(events: "pa.Table") -> None:
     """Print the head of a table of events, and how many were flagged."""
-    rank, score = (Column(name, justify="right") for name in ("Rank", "Score"))
-    event, reason = Column("Event", overflow="fold"), Column("Reason", overflow="fold")
-    table = Table(rank, event, score, reason, box=None, pad_edge=False)
-    for row in events.slice(0, _TOP_EVENTS).to_pylist():
-        cells = (str(row["rank"]), str(row["event_id"]), f"{row['score']:.1f}", row["reason"])
-        table.add_row(*(Text(printable(cell)) for cell in cells))
+    top = events.slice(0, _TOP_EVENTS).to_pylist()
     print()
-    _print_table(table)
+    _print_rows(
+        ("Rank", "Event", "Score", "Reason"),
+        ((row["rank"], row["event_id"], f"{row['score']:.1f}", row["reason"]) for row in top),
+    )
     print(f"{events['flagged'].to_numpy().sum():,} of {counted(len(events), 'event')} flagged.")
 
 
@@ -116,6 +114,18 @@ def print_evaluation(table: "pd.DataFrame", cases: "KnownNodes", num_nodes: int)
 def _heading(metric: str) -> str:
     name, _, top = metric.partition("@")
     return f"{name.capitalize()}, top {int(top):,}" if top else name.upper()
+
+
+def _print_rows(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers go to the right, long text is folded, and a user's text stays text."""
+    columns = (
+        Column(name, justify="right") if name in _NUMBERS else Column(name, overflow="fold")
+        for name in headings
+    )
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    _print_table(table)
 
 
 def _print_table(table: Table) -> None:

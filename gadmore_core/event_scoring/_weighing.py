@@ -19,10 +19,8 @@ from gadmore_core.scoring import Combiner, CombinerSettings, TaskSample, pieces,
 # Events are weighed alike in every graph. Weights that followed a graph's traits fitted the
 # practice tasks better, and real exports worse.
 _ANY_GRAPH = np.array([name == "events" for name in TRAITS], np.float32)
-_NUM_MEMBERS, _NUM_PATTERNS = (
-    4,
-    16,
-)  # Known to the compiler, so that it unrolls the loops over them.
+# The compiler knows these constants, and so unrolls the loops over them.
+_NUM_MEMBERS, _NUM_PATTERNS = 4, 16
 _ALL_PATTERNS = _NUM_MEMBERS * _NUM_PATTERNS
 _LEAST_ODDS, _MOST_ODDS = np.float32(1e-15), np.float32(1e35)  # within the range of a float
 _FEWEST_STEPS = 10

@@ -45,9 +45,8 @@ class EvidenceTable:
     traits: Array
     behaviour: Sequence[str]  # the names of the signals that were measured on events
     triangles: Array  # [num_nodes]
-    histories: "Events | None" = (
-        None  # each node's completed events, which behaviour is measured on
-    )
+    # Each node's completed events, which behaviour is measured on.
+    histories: "Events | None" = None
     # By kind and node, the phrases that a reason has needed so far.
     said: dict[str, dict[int, str | None]] = field(default_factory=dict)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from data_contracts.graph import Array
+from data_contracts.sharing import distinct
 from gadmore_core.evidence._inputs import INPUTS
 from gadmore_core.evidence._rarity import tempered
 from gadmore_core.evidence._signals import compressed, median_and_spread
@@ -70,8 +71,7 @@ def as_signal(found: Judged, peers: Peers, positions: Array | None = None) -> Si
         return f"{facts}, {peers.compared(node, usual)}" if usual else facts
 
     def events(node: int) -> Array:
-        own = np.sort(rows(node))  # NumPy's `unique` is many times slower, on few rows and on many.
-        own = own[np.diff(own, prepend=-1) > 0]
+        own = distinct(rows(node).copy())  # The rows may be a view of the history, in time order.
         return own if positions is None else positions[own]
 
     return Signal(
